@@ -1,0 +1,1 @@
+"""Face recognition for harsh light, deep shadow and half-covered faces."""

@@ -1,0 +1,1 @@
+"""Bytes to grey pixels, finding and aligning faces, drawing views."""

@@ -1,0 +1,1 @@
+"""Pure array maths: normalising, bases, RANSAC, eigenspaces, residue."""

@@ -1,0 +1,1 @@
+"""Models of people, the methods that rank them, and the decision to name one."""

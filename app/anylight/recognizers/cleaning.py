@@ -1,0 +1,48 @@
+"""Cleaning a probe of whatever one person's eigenspace cannot express."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from anylight.arrays import Floats, Mask
+from anylight.imaging.face import SIDE
+from anylight.photometry.normalising import normalised
+from anylight.photometry.residue import project_robustly
+from anylight.recognizers.person import PersonModel
+from anylight.recognizers.probe import Probe
+
+
+@dataclass(frozen=True, eq=False)
+class Cleaning:
+    """Square views of the probe's frame, all in its grey scale. They may pass 255."""
+
+    input: Floats
+    projection: Floats
+    cleaned: Floats
+    """The input where it is clean, and the projection where it is noise."""
+    noise_mask: Mask
+    noise_rate: float
+    """The share of the input's brightness that is noise: negative where noise is dark."""
+    iterations: int
+    coefficients: list[float]
+    """The projection's place along the axes of the normalised eigenspace."""
+
+    @property
+    def noise_fraction(self) -> float:
+        """The share of pixels that are noise."""
+        return float(self.noise_mask.mean())
+
+
+def clean(probe: Probe, person: PersonModel) -> Cleaning:
+    image = probe.image
+    found, iterations = project_robustly(normalised(image), person.light.eigenspace.shaded())
+    to_grey = image.sum() * (1 - found.noise_rate)
+    return Cleaning(
+        input=image.reshape(SIDE, SIDE),
+        projection=np.maximum(to_grey * found.image, 0).reshape(SIDE, SIDE),
+        cleaned=np.maximum(to_grey * found.cleaned, 0).reshape(SIDE, SIDE),
+        noise_mask=found.noise.reshape(SIDE, SIDE),
+        noise_rate=found.noise_rate,
+        iterations=iterations,
+        coefficients=found.coefficients.tolist(),
+    )

@@ -1,0 +1,1 @@
+"""The use cases: enrol, train, recognise, clean, erase, export and import."""

@@ -1,0 +1,23 @@
+"""Keeping a person's stored model true to their stored images."""
+
+from sqlalchemy import Connection
+
+from anylight.imaging.face import Face, Framing
+from anylight.recognizers.person import PersonModel, learn_person
+from anylight.store import images, people
+from anylight.store.collections import Collection
+from anylight.store.people import Person
+
+
+def stored_faces(connection: Connection, person: Person) -> list[Face]:
+    return [Face.from_bytes(face) for face in images.faces(connection, person)]
+
+
+def relearn(
+    connection: Connection, collection: Collection, person: Person
+) -> tuple[PersonModel, list[Face]]:
+    """Call it in the transaction that changed the images, so that no crash can part the two."""
+    faces = stored_faces(connection, person)
+    model = learn_person(faces, Framing(collection.framing))
+    people.save_model(connection, collection, person, model.to_bytes())
+    return model, faces

@@ -1,0 +1,41 @@
+"""Finding what a caller names, or refusing."""
+
+from sqlalchemy import Connection
+
+from anylight.gallery.errors import NotFound, Unavailable
+from anylight.gallery.names import PERSON_ID, canonical
+from anylight.recognizers.person import RECIPE
+from anylight.store import collections, people
+from anylight.store.collections import Collection
+from anylight.store.people import Person
+
+
+def collection_named(connection: Connection, name: str, *, lock: bool = False) -> Collection:
+    name = canonical(name)
+    collection = collections.find(connection, name, lock=lock)
+    if collection is None:
+        raise NotFound("collection_not_found", f"There is no collection '{name}'.", collection=name)
+    if collection.recipe != RECIPE:
+        raise Unavailable(
+            "other_release",
+            "Another release of Anylight has rebuilt the models. Run one release on every replica.",
+        )
+    return collection
+
+
+def find_person(connection: Connection, collection: Collection, name_or_id: str) -> Person | None:
+    text = canonical(name_or_id)
+    find = people.with_id if PERSON_ID.fullmatch(text) else people.named
+    return find(connection, collection, text)
+
+
+def person_named(connection: Connection, collection: Collection, name_or_id: str) -> Person:
+    person = find_person(connection, collection, name_or_id)
+    if person is None:
+        raise no_such_person(collection, name_or_id)
+    return person
+
+
+def no_such_person(collection: Collection, name_or_id: str) -> NotFound:
+    cause = f"There is nobody called '{canonical(name_or_id)}' in '{collection.name}'."
+    return NotFound("person_not_found", cause, collection=collection.name)

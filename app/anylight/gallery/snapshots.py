@@ -1,0 +1,130 @@
+"""Each collection in memory, kept in step with the database."""
+
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from sqlalchemy import Connection
+
+from anylight.gallery.errors import Conflict, NotFound
+from anylight.gallery.lookup import collection_named
+from anylight.gallery.names import canonical
+from anylight.imaging.face import Framing
+from anylight.recognizers.person import PersonModel
+from anylight.recognizers.roster import Roster
+from anylight.recognizers.svm import Svm
+from anylight.store import collections, people, svms
+from anylight.store.collections import Collection
+from anylight.store.database import Database
+from anylight.store.people import Person
+
+
+@dataclass
+class _SvmSlot:
+    """Filled on first use, since an SVM can be large and most callers never ask for it."""
+
+    svm: Svm | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """A collection at one revision. A request reads one snapshot from start to end."""
+
+    collection: Collection
+    roster: Roster
+    people: dict[str, Person]
+    """By roster key."""
+    keys: dict[str, str]
+    """Roster keys by name."""
+    svm_slot: _SvmSlot
+
+    @cached_property
+    def alphabetical(self) -> list[Person]:
+        return sorted(self.people.values(), key=lambda person: (person.name.casefold(), person.name))
+
+    @cached_property
+    def keys_by_id(self) -> dict[str, str]:
+        return {person.id: key for key, person in self.people.items()}
+
+
+def key_of(person: Person) -> str:
+    """A person's key in the roster and the SVM. A rename leaves it, and so every model, alone."""
+    return str(person.serial)
+
+
+class Snapshots:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._latest: dict[str, Snapshot] = {}
+        self._refreshing = threading.Lock()
+
+    def current(self, name: str) -> Snapshot:
+        """A snapshot that holds every write acknowledged so far, by any process."""
+        name = canonical(name)
+        held = self._latest.get(name)
+        if held and self._database.glance(name) == (held.collection.id, held.collection.revision):
+            return held
+        with self._refreshing, self._database.reading() as connection:
+            try:
+                collection = collection_named(connection, name)
+            except NotFound:
+                self._latest.pop(name, None)
+                raise
+            self._latest[name] = fresh = _caught_up(connection, collection, self._latest.get(name))
+            return fresh
+
+    def let_go(self, name: str) -> None:
+        """Drop what was just erased from memory too, without waiting for the next request."""
+        if name in self._latest:
+            with suppress(NotFound):
+                self.current(name)
+
+    def svm(self, snapshot: Snapshot) -> Svm:
+        """The SVM of exactly the snapshot's images."""
+        slot, wanted = snapshot.svm_slot, snapshot.collection
+        with slot.lock:
+            if slot.svm is None and wanted.svm_revision is not None:
+                with self._database.reading() as connection:
+                    now = collections.find(connection, wanted.name)
+                    if now and (now.id, now.svm_revision) == (wanted.id, wanted.svm_revision):
+                        slot.svm = Svm.from_bytes(svms.load(connection, now))
+        if slot.svm is None:
+            cause = f"The SVM of '{wanted.name}' has not been trained on its present images."
+            raise Conflict("svm_not_trained", cause, collection=wanted.name)
+        return slot.svm
+
+
+def _caught_up(connection: Connection, collection: Collection, old: Snapshot | None) -> Snapshot:
+    """Read only the people who changed after `old`."""
+    if old and old.collection == collection:
+        return old
+    if old and _continues(old.collection, collection):
+        since, roster = old.collection.revision, old.roster
+        members, keys = old.people.copy(), old.keys.copy()
+        erased = map(str, people.removed_since(connection, collection, since))
+        removed = [key for key in erased if key in members]
+        same_svm = old.collection.svm_revision == collection.svm_revision
+        slot = old.svm_slot if same_svm else _SvmSlot()
+    else:
+        since, roster = 0, Roster(Framing(collection.framing))
+        members, keys, removed, slot = {}, {}, [], _SvmSlot()
+
+    changed, models = {}, {}
+    for person, arrays in people.changed_since(connection, collection, since):
+        changed[key_of(person)] = person
+        models[key_of(person)] = PersonModel.from_bytes(arrays)
+    # Old names go first, since one may have passed to somebody else.
+    for key in [*removed, *changed]:
+        if former := members.pop(key, None):
+            del keys[former.name]
+    members.update(changed)
+    keys.update((person.name, key) for key, person in changed.items())
+    if models or removed:
+        roster = roster.updated(models, removed)
+    return Snapshot(collection, roster, members, keys, slot)
+
+
+def _continues(old: Collection, new: Collection) -> bool:
+    return (old.id, old.framing) == (new.id, new.framing) and old.revision < new.revision

@@ -1,0 +1,50 @@
+"""From an uploaded file to its faces, or to a refusal that names the file."""
+
+from dataclasses import asdict, dataclass
+
+from anylight.gallery.errors import Invalid, TooLarge
+from anylight.imaging.decoding import TooManyPixels, UnreadableImage, decode
+from anylight.imaging.face import Face, Framing
+from anylight.imaging.finding import dominant_face, find_faces
+from anylight.settings import Settings
+
+
+@dataclass(frozen=True)
+class Upload:
+    filename: str
+    data: bytes
+
+
+def faces_in(upload: Upload, framing: Framing, settings: Settings) -> list[Face]:
+    """Every face, largest first."""
+    try:
+        picture = decode(upload.data, settings.max_pixels)
+    except UnreadableImage as error:
+        kind = TooLarge if isinstance(error, TooManyPixels) else Invalid
+        raise kind(error.code, f"{upload.filename}: {error}") from error
+    faces = find_faces(picture, framing)
+    if len(faces) > settings.max_faces:
+        cause = f"It shows {len(faces)} faces, and the limit is {settings.max_faces}."
+        raise TooLarge("too_many_faces", f"{upload.filename}: {cause}")
+    return faces
+
+
+def subject_of(
+    upload: Upload, faces: list[Face], framing: Framing, index: int | None = None
+) -> Face:
+    """The face at `index`, or by default the one that the picture is clearly of."""
+    name = upload.filename
+    if not faces and framing is Framing.WHOLE:
+        raise Invalid("blank_image", f"{name}: It is one flat colour. Check the camera and light.")
+    if not faces:
+        raise Invalid("no_face", f"{name}: No face was found in it.")
+    if index is None and (face := dominant_face(faces)):
+        return face
+    if index is not None and index < len(faces):
+        return faces[index]
+    boxes = [asdict(face.box) for face in faces]
+    if index is None:
+        cause = f"It shows {len(faces)} faces and none clearly dominates. Crop it to one of them."
+        raise Invalid("several_faces", f"{name}: {cause}", boxes=boxes)
+    cause = f"It has no face {index}. Its faces are numbered from 0 to {len(faces) - 1}."
+    raise Invalid("no_such_face", f"{name}: {cause}", boxes=boxes)

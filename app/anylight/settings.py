@@ -1,0 +1,71 @@
+"""What an operator can set, as `ANYLIGHT_*` variables."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
+from pydantic import BeforeValidator, Field, PositiveInt, SecretStr, field_validator, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from anylight.imaging.decoding import MAX_PIXELS
+
+LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="ANYLIGHT_", env_ignore_empty=True, frozen=True, hide_input_in_errors=True
+    )
+
+    data_dir: Path = Field(default_factory=lambda: user_data_path("anylight", appauthor=False))
+    database_url: str | None = Field(None, repr=False)
+    host: str = "127.0.0.1"
+    log_level: LogLevel = "info"
+
+    api_key: SecretStr | None = None
+    door_key: SecretStr | None = None
+    allowed_hosts: Annotated[frozenset[str], NoDecode] = frozenset()
+
+    threads: PositiveInt = min(os.cpu_count() or 1, 8)
+    max_queue: int = Field(64, ge=0)
+
+    max_body_bytes: PositiveInt = 256 * 2**20
+    max_pixels: PositiveInt = MAX_PIXELS
+    max_files: PositiveInt = 100
+    max_faces: PositiveInt = 100
+    max_images_per_person: PositiveInt = 200
+    max_name_length: int = Field(200, ge=len("default"), le=500)
+
+    @property
+    def database(self) -> str:
+        """The database's URL: the one set, or a SQLite file in the data directory."""
+        return self.database_url or f"sqlite:///{self.data_dir.expanduser() / 'anylight.db'}"
+
+    @field_validator("allowed_hosts", mode="before")
+    @classmethod
+    def _host_names(cls, hosts: object) -> object:
+        """Take `faces.example.com, https://door.example.com:8443` as two host names."""
+        if not isinstance(hosts, str):
+            return hosts
+        if set(hosts) & set('*"'):
+            raise ValueError("name each host in full, with commas between them")
+        urls = [host if "//" in host else f"//{host}" for host in hosts.replace(",", " ").split()]
+        return {urlsplit(url).hostname for url in urls}
+
+    @field_validator("api_key", "door_key")
+    @classmethod
+    def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        if key is None:
+            return None
+        text = key.get_secret_value().strip()
+        if not (text and text.isascii() and text.isprintable()):
+            raise ValueError("a key must be printable ASCII")
+        return SecretStr(text)
+
+    @model_validator(mode="after")
+    def _keys_differ(self) -> Self:
+        if self.door_key and self.door_key == self.api_key:
+            raise ValueError("ANYLIGHT_DOOR_KEY must differ from ANYLIGHT_API_KEY")
+        return self

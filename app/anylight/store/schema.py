@@ -1,0 +1,51 @@
+"""Bringing a database's tables up to this release."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection, inspect, text
+
+from anylight.store.errors import StoreUnavailable
+
+if TYPE_CHECKING:
+    from alembic.config import Config
+
+VERSIONS = ("0001",)
+"""Every migration, oldest first. Knowing them spares an ordinary start the import of Alembic."""
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_IN_CHECKOUT = _PACKAGE.parents[1] / "migrations"
+_IN_WHEEL = _PACKAGE / "migrations"
+_POSTGRES_LOCK = int.from_bytes(b"anylight")
+
+
+def is_current(connection: Connection) -> bool:
+    """Whether no migration is due. Refuses a database that a newer release has migrated."""
+    if not inspect(connection).has_table("alembic_version"):
+        return False
+    version = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if version is not None and version not in VERSIONS:
+        raise StoreUnavailable(
+            f"This database was written by a newer release of Anylight (schema {version}), "
+            "and has been left as it is. Upgrade Anylight to open it."
+        )
+    return bool(version == VERSIONS[-1])
+
+
+def migrate(connection: Connection) -> None:
+    """Migrate within the caller's write transaction. Of processes that race, one does the work."""
+    from alembic import command
+
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_POSTGRES_LOCK})")
+    command.upgrade(alembic_config(connection), "head")
+
+
+def alembic_config(connection: Connection) -> "Config":
+    from alembic.config import Config
+
+    scripts = _IN_WHEEL if _IN_WHEEL.is_dir() else _IN_CHECKOUT
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(scripts).replace("%", "%%"))
+    return config

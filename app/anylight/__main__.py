@@ -1,0 +1,3 @@
+from anylight.cli import app
+
+app(prog_name="anylight")

@@ -1,0 +1,59 @@
+"""Set up `.venv` with the locked dependencies, then run Anylight in it.
+
+    python3 scripts/run.py serve        or any other `anylight` command
+    python3 scripts/run.py test         with any options for pytest
+    python3 scripts/run.py benchmark    see docs/speed.md
+
+This file needs nothing but Python.
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit(f"Anylight needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+
+import tomllib
+
+ROOT = Path(__file__).resolve().parents[1]
+PROJECT, LOCK, VENV = ROOT / "pyproject.toml", ROOT / "requirements.lock", ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+TOOLS = {"test": "pytest", "benchmark": "scripts.benchmark"}
+
+
+def install(with_tools: bool) -> None:
+    """Install, unless that was done since the dependencies last changed."""
+    project = PROJECT.read_text("utf-8")
+    wanted = project + LOCK.read_text("utf-8")
+    receipt = VENV / ("tools.installed" if with_tools else "anylight.installed")
+    if receipt.exists() and receipt.read_text("utf-8") == wanted:
+        return
+    print(f"Installing into {VENV}. The first time takes a minute or two.", file=sys.stderr)
+    if not (VENV / "anylight.installed").exists():
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    tools = tomllib.loads(project)["dependency-groups"]["dev"] if with_tools else []
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    packages = ["--constraint", LOCK.name, "--editable", ".[postgres]", *tools]
+    if subprocess.run([*pip, *packages], cwd=ROOT, stdout=sys.stderr).returncode:
+        sys.exit("The installation failed. pip's message is above.")
+    for done in (receipt, VENV / "anylight.installed"):
+        done.write_text(wanted, "utf-8")
+
+
+def main(command: str = "--help", *options: str) -> None:
+    install(with_tools=command in TOOLS)
+    if command in TOOLS:
+        os.chdir(ROOT)
+    module = [TOOLS[command]] if command in TOOLS else ["anylight", command]
+    line = [str(PYTHON), "-m", *module, *options]
+    if os.name == "nt":  # which has no true exec
+        sys.exit(subprocess.run(line).returncode)
+    os.execv(PYTHON, line)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

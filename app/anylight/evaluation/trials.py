@@ -1,0 +1,57 @@
+"""What a protocol is made of: who is enrolled from which images, and who then turns up."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from anylight.arrays import Array
+from anylight.imaging.decoding import decode
+from anylight.imaging.picture import Picture
+from anylight.imaging.views import png
+
+
+class UnsuitableFolder(ValueError):  # noqa: N818
+    """The images cannot serve the protocol. The message says what is missing."""
+
+
+@dataclass(frozen=True)
+class Shot:
+    """One image of a known person."""
+
+    person: str
+    path: Path
+    subset: int | None = None
+    """Yale B's grade of the light, from 1 (frontal) to 5."""
+    alteration: Callable[[Array], Array] | None = None
+    """What the protocol does to the grey pixels. It gives the same result every time."""
+
+    def picture(self) -> Picture:
+        picture = decode(self.path.read_bytes())
+        return Picture.of(self.alteration(picture.pixels)) if self.alteration else picture
+
+    def upload(self) -> bytes:
+        """The file that gives a server the same picture."""
+        return png(self.picture().pixels) if self.alteration else self.path.read_bytes()
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One gallery and its probes. A probe of somebody who is not enrolled is a stranger."""
+
+    enrolled: dict[str, list[Shot]]
+    probes: list[Shot]
+
+    @classmethod
+    def of(cls, enrolled: Iterable[Shot], probes: Iterable[Shot]) -> "Trial":
+        return cls(by_person(enrolled), list(probes))
+
+    def enrolling_only(self, people: Iterable[str]) -> "Trial":
+        """The same probes, with everybody else a stranger."""
+        return Trial({person: self.enrolled[person] for person in people}, self.probes)
+
+
+def by_person(shots: Iterable[Shot]) -> dict[str, list[Shot]]:
+    people: dict[str, list[Shot]] = {}
+    for shot in shots:
+        people.setdefault(shot.person, []).append(shot)
+    return people

@@ -1,0 +1,46 @@
+// Building the page. Strings become text nodes, so a name is never read as HTML.
+
+export const $ = (id) => document.getElementById(id);
+
+/** An element from `tag.class.class`, its properties and its children. Empty children are left out. */
+export function h(selector, properties, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const { style, ...rest } = properties;
+  const element = Object.assign(document.createElement(tag), rest);
+  element.classList.add(...classes);
+  Object.assign(element.style, style);
+  fill(element, ...children);
+  return element;
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat().filter(Boolean));
+}
+
+export const note = (title, ...body) => h("p.note", {}, h("strong", {}, title), ...body);
+
+export function counted(count, one, many = `${one}s`) {
+  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+}
+
+/** An image that shows a blob once it comes, and stays an empty tile if it cannot be shown. */
+export function image(blob, alt = "") {
+  const element = h("img", { alt });
+  Promise.resolve(blob)
+    .then(async (data) => {
+      element.src = URL.createObjectURL(data);
+      await element.decode().finally(() => URL.revokeObjectURL(element.src));
+    })
+    .catch(() => element.removeAttribute("src"));
+  return element;
+}
+
+/** A function that cancels the work it last began, and gives the signal for the next. */
+export function latestOnly() {
+  let controller;
+  return () => {
+    controller?.abort();
+    controller = new AbortController();
+    return controller.signal;
+  };
+}

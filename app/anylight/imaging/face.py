@@ -9,10 +9,17 @@ import cv2
 import numpy as np
 
 from anylight.arrays import Array, Floats, pack, unpack
-from anylight.imaging.picture import Box
+from anylight.imaging.picture import Box, Picture
 
 SIDE = 64
 """The papers' methods see a face as SIDE × SIDE grey values."""
+
+_KEPT = 2 * SIDE
+"""The frame is kept at this many pixels each way."""
+_AROUND = 0.25
+"""And this share of it on every side, for registration to move into."""
+_LEVELS = 256
+"""Kept pixels are whole numbers of 1/256 grey level, so that they are stored exactly in 16 bits."""
 
 
 class Framing(StrEnum):
@@ -34,12 +41,43 @@ class Face:
     frame_to_pixels: Floats
     original_to_pixels: Floats
 
-    def sample(self, width: int = SIDE, height: int = SIDE) -> Floats:
-        """The frame's grey values (0 to 255), shape (height, width), float32."""
-        # Twice the size and then halved, because a warp alone does not average.
-        to_pixels = self.frame_to_pixels @ np.diag([0.5 / width, 0.5 / height, 1])
-        doubled = _warp(self.pixels.astype(np.float32), to_pixels, 2 * width, 2 * height)
-        return cv2.resize(doubled, (width, height), interpolation=cv2.INTER_AREA)
+    @classmethod
+    def whole(cls, picture: Picture) -> "Face":
+        """The picture itself as the frame."""
+        pixels = _resized(picture.pixels, _KEPT, _KEPT)
+        to_pixels = np.diag([_KEPT / picture.width, _KEPT / picture.height, 1])
+        box = Box(0, 0, picture.width, picture.height)
+        return cls(box, pixels, np.diag([_KEPT, _KEPT, 1.0]), to_pixels)
+
+    @classmethod
+    def cut(cls, picture: Picture, frame: Floats) -> "Face":
+        """The face whose frame the matrix `frame` takes to `picture.pixels`."""
+        rows, columns = picture.pixels.shape
+        left, top, right, bottom = _bounds(frame, _AROUND, columns, rows)
+        shrink = np.minimum(_KEPT / np.hypot(frame[0, :2], frame[1, :2]), 1)
+        width, height = np.maximum(np.rint(shrink * (right - left, bottom - top)), 1).astype(int)
+        pixels = _resized(picture.pixels[top:bottom, left:right], width, height)
+        to_pixels = np.diag([width / (right - left), height / (bottom - top), 1])
+        to_pixels[:2, 2] = -to_pixels.diagonal()[:2] * (left, top)
+        from_original = np.diag([columns / picture.width, rows / picture.height, 1])
+        in_original = np.linalg.solve(from_original, frame)
+        left, top, right, bottom = _bounds(in_original, 0, picture.width, picture.height)
+        box = Box(left, top, right - left, bottom - top)
+        return cls(box, pixels, to_pixels @ frame, to_pixels @ from_original)
+
+    def sample(self, width: int = SIDE, height: int = SIDE, margin: float = 0) -> Floats:
+        """The frame's grey values (0 to 255), shape (height, width), float32.
+
+        `margin` adds that share of the frame's size on every side.
+        """
+        # A warp alone does not average, so a small view is drawn at twice the size and halved.
+        fold = 2 if width <= SIDE else 1
+        size = round(width * (1 + 2 * margin)), round(height * (1 + 2 * margin))
+        to_frame = np.array(
+            [[1 / (fold * width), 0, -margin], [0, 1 / (fold * height), -margin], [0, 0, 1]]
+        )
+        view = _warp(self.pixels, self.frame_to_pixels @ to_frame, fold * size[0], fold * size[1])
+        return cv2.resize(view, size, interpolation=cv2.INTER_AREA)
 
     def moved(self, warp: Floats) -> "Face":
         """The same face in another frame. `warp` takes the new frame's points to the old's."""
@@ -63,7 +101,7 @@ class Face:
         return pack(
             {
                 "box": np.array(astuple(self.box), np.int64),
-                "pixels": self.pixels,
+                "pixels": (self.pixels * _LEVELS).astype(np.uint16),
                 "frame_to_pixels": self.frame_to_pixels,
                 "original_to_pixels": self.original_to_pixels,
             }
@@ -72,7 +110,22 @@ class Face:
     @classmethod
     def from_bytes(cls, data: bytes) -> "Face":
         arrays = unpack(data)
-        return cls(Box(*arrays.pop("box").tolist()), **arrays)
+        pixels = arrays.pop("pixels") / np.float32(_LEVELS)
+        return cls(Box(*arrays.pop("box").tolist()), pixels, **arrays)
+
+
+def _bounds(frame: Floats, around: float, width: int, height: int) -> tuple[int, int, int, int]:
+    """Left, top, right and bottom of a frame and what is around it, within a picture."""
+    low, high = -around, 1 + around
+    corners = frame[:2] @ [[low, low, high, high], [low, high, low, high], [1, 1, 1, 1]]
+    left, top = np.clip(np.rint(corners.min(axis=1)), 0, (width - 1, height - 1))
+    right, bottom = np.clip(np.rint(corners.max(axis=1)), (left + 1, top + 1), (width, height))
+    return int(left), int(top), int(right), int(bottom)
+
+
+def _resized(pixels: Array, width: int, height: int) -> Floats:
+    resized = cv2.resize(pixels.astype(np.float32), (width, height), interpolation=cv2.INTER_AREA)
+    return np.asarray(np.rint(resized * _LEVELS) / _LEVELS)
 
 
 def _warp(source: Array, to_source: Floats, width: int, height: int) -> Array:

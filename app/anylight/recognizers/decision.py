@@ -10,6 +10,8 @@ from anylight.recognizers.relit import Relit
 from anylight.recognizers.roster import Roster
 
 MIN_CONFIDENCE = 0.99
+_CLOSE = 0.75
+"""A rival who could be named too, and has this share of the score, fits as well."""
 
 
 class Doubt(StrEnum):
@@ -44,18 +46,31 @@ def recognise(
     if not roster:
         return Recognition(probe, [], 0.0, None, Doubt.NOBODY_ENROLLED)
     candidates = recognizer.rank(probe, roster, top_k)
-    confidence = verify(face, roster, candidates[0].key)
-    if confidence < min_confidence:
-        return Recognition(probe, candidates, confidence, None, Doubt.NO_MATCH)
-    return Recognition(probe, candidates, confidence, candidates[0].key, None)
+    confidence, doubt = _check(probe, candidates[0].key)
+    if doubt is None and confidence < min_confidence:
+        doubt = Doubt.NO_MATCH
+    return Recognition(probe, candidates, confidence, None if doubt else candidates[0].key, doubt)
 
 
 def verify(face: Face, roster: Roster, key: str) -> float:
     """The confidence that the face is the person `key`."""
-    alone = Roster(roster.framing).updated({key: roster[key]})
-    return min(Relit().rank(register(face, roster, key), alone, 1)[0].score, 1.0)
+    return _check(register(face, roster), key)[0]
 
 
 def lookalike(face: Face, roster: Roster, key: str | None) -> str | None:
     """Whoever, other than `key`, this face would be named as."""
     return recognise(face, roster.updated({}, [key] if key else []), Relit(), 1).key
+
+
+def _check(probe: Probe, key: str) -> tuple[float, Doubt | None]:
+    """The confidence in `key`, and any doubt that no threshold can lift."""
+    found = probe.comparison.including(key)
+    confidence = found.confidence(key)
+    rival = next((other for other in found.rows if other != key), None)
+    if rival is None or found.score(rival) < _CLOSE * found.score(key):
+        return confidence, None
+    if found.confidence(rival) < MIN_CONFIDENCE:
+        return confidence, None
+    if found.score(key) < _CLOSE * found.score(rival):
+        return 0.0, None
+    return confidence / 2, Doubt.AMBIGUOUS

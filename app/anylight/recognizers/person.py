@@ -7,9 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from anylight.arrays import Floats, pack, unpack
+from anylight.arrays import Array, Floats, Mask, pack, unpack
 from anylight.imaging.face import Face, Framing
+from anylight.matching.reference import reference
+from anylight.recognizers.coding import looks_of
 from anylight.recognizers.lighting import LightModel, learn_light
+from anylight.recognizers.sorting import sort_images
 
 RECIPE = 1
 """Raise this when faces or models are derived differently: stored ones are then rebuilt."""
@@ -17,33 +20,56 @@ RECIPE = 1
 
 @dataclass(frozen=True, eq=False)
 class PersonModel:
+    """`warps`, `odd` and `used` are those of `Sorting`, with images in order of fingerprint."""
+
     light: LightModel
+    views: Array
+    """The relit templates of each view: (views, bands, LOOKS, 2, CELLS)."""
+    warps: Floats
+    odd: Mask
+    used: Mask
 
     @cached_property
     def fingerprint(self) -> bytes:
         """Orders people by content, so that nothing depends on the order of enrolment."""
-        return hashlib.sha256(self.light.basis.tobytes()).digest()
+        return hashlib.sha256(self.views[0, 0, 0]).digest()
 
     def aligned_images(self, faces: Sequence[Face]) -> Floats:
         """The (n, SIDE²) images that the model was learnt from, given the same faces."""
-        return _aligned(faces)
+        return _images(_aligned([faces[n] for n in _order(faces)], self.warps), self.used)
 
-    def odd_ones(self, faces: Sequence[Face]) -> list[int]:  # noqa: ARG002
+    def odd_ones(self, faces: Sequence[Face]) -> list[int]:
         """Positions, among the faces it was learnt from, of those unlike the person's others."""
-        return []
+        return sorted(n for n, odd in zip(_order(faces), self.odd, strict=True) if odd)
 
     def to_bytes(self) -> bytes:
-        return pack(self.light.to_arrays())
+        own = {"views": self.views, "warps": self.warps, "odd": self.odd, "used": self.used}
+        return pack(self.light.to_arrays() | own)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "PersonModel":
-        return cls(LightModel.from_arrays(unpack(data)))
+        arrays = unpack(data)
+        own = (arrays[name] for name in ("views", "warps", "odd", "used"))
+        return cls(LightModel.from_arrays(arrays), *own)
 
 
 def learn_person(faces: Sequence[Face], framing: Framing) -> PersonModel:  # noqa: ARG001
     """Learn from one face or more, in any order."""
-    return PersonModel(learn_light(_aligned(faces)))
+    faces = [faces[n] for n in _order(faces)]
+    found = sort_images(faces)
+    aligned = _aligned(faces, found.warps)
+    views = [looks_of([aligned[n] for n in members], reference().slopes) for members in found.views]
+    light = learn_light(_images(aligned, found.used))
+    return PersonModel(light, np.stack(views), found.warps, found.odd, found.used)
 
 
-def _aligned(faces: Sequence[Face]) -> Floats:
-    return np.stack([f.sample().ravel() for f in sorted(faces, key=lambda f: f.fingerprint)])
+def _order(faces: Sequence[Face]) -> list[int]:
+    return sorted(range(len(faces)), key=lambda n: faces[n].fingerprint)
+
+
+def _aligned(faces: Sequence[Face], warps: Floats) -> list[Face]:
+    return [face.moved(warp) for face, warp in zip(faces, warps, strict=True)]
+
+
+def _images(faces: Sequence[Face], used: Mask) -> Floats:
+    return np.stack([faces[n].sample().ravel() for n in np.flatnonzero(used)])

@@ -1,0 +1,1 @@
+"""Comparing two faces in a form that light does not change. Pure array maths."""

@@ -1,0 +1,50 @@
+"""A face's codes, and their fit to templates: the pose first, then every cell."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from anylight.arrays import Array, Floats
+from anylight.matching.codes import BANDS, encode, respond
+from anylight.matching.elastic import agreement, neighbourhoods
+from anylight.matching.refining import refine
+from anylight.matching.search import POSES, search
+
+_PROBE_SEED = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Codes:
+    """A face as a probe. What it is fitted to are `looks`: (bands, LOOKS, 2, CELLS) each."""
+
+    coarse: Array
+    fine: Array
+
+    @classmethod
+    def of(cls, logs: list[Floats]) -> "Codes":
+        """From a log canvas for each band."""
+        pairs = zip(logs, BANDS, strict=True)
+        return cls(*(encode(respond(log, _PROBE_SEED), band) for log, band in pairs))
+
+    def poses(self, looks: Array) -> tuple[Floats, Floats]:
+        """The best pose on each of `looks`, (n, 4), and a rough measure of the fit there, (n,)."""
+        fits = search(self.coarse, plain(looks))
+        best = fits.argmax(axis=1)
+        return POSES[best], fits[np.arange(len(best)), best]
+
+    def cells(self, looks: Array, poses: Floats) -> Floats:
+        """How far each cell's agreement is above chance, from −0.5 to 0.5: (n, CELLS)."""
+        by_band = [
+            agreement(neighbourhoods(words, band, np.ascontiguousarray(looks[:, n]), poses)[0])
+            for n, (words, band) in enumerate(zip((self.coarse, self.fine), BANDS, strict=True))
+        ]
+        return np.asarray(sum(shares.sum(axis=1) for shares in by_band) / (2 * len(BANDS)))
+
+    def exact_pose(self, looks: Array, pose: Floats) -> Floats:
+        """`pose` on one face's looks, to a fraction of a pixel."""
+        return refine(self.fine, looks[1], pose)
+
+
+def plain(looks: Array) -> Array:
+    """The coarse templates under the enrolled light, (n, 2, CELLS)."""
+    return np.ascontiguousarray(looks[:, 0, 0])

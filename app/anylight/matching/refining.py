@@ -1,0 +1,66 @@
+"""Sharpening a pose to a fraction of a pixel."""
+
+import numpy as np
+from numba import njit
+
+from anylight.arrays import Array, Floats
+from anylight.matching.codes import CELLS, FINE
+from anylight.matching.elastic import REACH, WIDTH, neighbourhoods
+from anylight.matching.poses import MOVEMENTS
+
+_STILL = 0.6 / 64
+"""A movement below this share of the frame is more often a shading edge than a moved face."""
+_STEPS = np.array([1, 1, 2.5, 2.5]) / FINE.side
+
+
+def refine(words: Array, looks: Array, pose: Floats) -> Floats:
+    """The best pose near `pose` of fine `words` on one face's fine `looks`."""
+    leads, moved = neighbourhoods(words, FINE, looks[None], pose[None])
+    fits = leads[0].reshape(CELLS, -1, WIDTH).astype(np.float32)
+    found: Floats = _climb(fits, FINE.side * MOVEMENTS, REACH - moved[0], pose, _STEPS)
+    still = np.square(MOVEMENTS @ found).sum(axis=1).mean() < _STILL**2
+    return np.zeros(4) if still else found
+
+
+@njit(cache=True, nogil=True)
+def _climb(fits: Floats, movements: Floats, homes: Array, start: Floats, steps: Floats) -> Floats:
+    pose = start.copy()
+    best = _fit(fits, movements, homes, pose)
+    for stride in (0.8, 0.4, 0.4, 0.2, 0.1):
+        for part in range(len(pose)):
+            for step in (stride * steps[part], -stride * steps[part]):
+                while True:
+                    pose[part] += step
+                    fit = _fit(fits, movements, homes, pose)
+                    if fit <= best:
+                        pose[part] -= step
+                        break
+                    best = fit
+    return pose
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _fit(fits: Floats, movements: Floats, homes: Array, pose: Floats) -> float:
+    """The sum of squared leads, each read between pixels from its cell's neighbourhood."""
+    total = 0.0
+    for cell in range(CELLS):
+        y, x = float(homes[cell, 0]), float(homes[cell, 1])
+        for part in range(len(pose)):
+            y += movements[cell, 0, part] * pose[part]
+            x += movements[cell, 1, part] * pose[part]
+        if 1 <= y < 2 * REACH - 1 and 1 <= x < 2 * REACH - 1:
+            row, column = int(y), int(x)
+            down, across = _cubic(y - row), _cubic(x - column)
+            lead = 0.0
+            for i in range(4):
+                for j in range(4):
+                    lead += down[i] * across[j] * fits[cell, row + i - 1, column + j - 1]
+            total += max(lead, 0.0) ** 2
+    return total
+
+
+@njit(inline="always")
+def _cubic(t: float) -> tuple[float, float, float, float]:
+    """B-spline weights. Unlike an interpolating kernel's, they do not favour whole pixels."""
+    s = 1 - t
+    return s**3 / 6, 2 / 3 - t * t * (1 + s) / 2, 2 / 3 - s * s * (1 + t) / 2, t**3 / 6

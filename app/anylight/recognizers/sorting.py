@@ -1,0 +1,92 @@
+"""Sorting one person's images: which belong together, and how they lie on each other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from anylight.arrays import Array, Floats, Mask
+from anylight.imaging.face import Face
+from anylight.matching import evidence
+from anylight.matching.poses import warp_of
+from anylight.matching.reference import reference
+from anylight.recognizers.coding import codes_of, looks_of
+
+MAX_VIEWS = 4
+_MAX_ANCHORS = 24
+"""Every image is compared with at most this many, so that the work grows with their number."""
+_SAME_PERSON = 0.99
+_SAME_VIEW = 0.24
+"""The agreement above chance at which two images differ by little more than their light."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sorting:
+    """Every array has a row for each image."""
+
+    warps: Floats
+    """What `Face.moved` needs to lay the image on the person's one frame."""
+    odd: Mask
+    """Unlike the person's other images."""
+    used: Mask
+    """Odd images are left out, unless there is no telling which are the right ones."""
+    views: list[Array]
+    """The images of each look of the person: a turn of the head, a smile, a pair of glasses."""
+
+
+def sort_images(faces: Sequence[Face]) -> Sorting:
+    """The result depends on the order of `faces` only where two are equally good."""
+    if len(faces) == 1:
+        return Sorting(np.eye(3)[None], np.array([False]), np.array([True]), [np.array([0])])
+    generic, count = reference(), min(len(faces), _MAX_ANCHORS)
+    anchors = np.stack([looks_of([face], generic.slopes) for face in faces[:count]])
+    looks = np.concatenate([anchors, generic.strangers])
+    codes = [codes_of(face) for face in faces]
+    poses = np.stack([own.poses(looks)[0] for own in codes])
+    cells = np.stack([own.cells(looks, pose) for own, pose in zip(codes, poses, strict=True)])
+
+    def warp(image: int, anchor: int) -> Floats:
+        return warp_of(codes[image].exact_pose(anchors[anchor], poses[image, anchor]))
+
+    alike = [
+        [evidence.confidence(fit, own[:0], own[count:], 1) >= _SAME_PERSON for fit in own[:count]]
+        for own in cells
+    ]
+    odd, used = _odd_and_used(np.array(alike))
+    likeness = cells[:, :count].mean(axis=2) * used[:, None] * used[:count]
+    main = int(likeness.sum(axis=0).argmax())
+    warps = np.stack([warp(image, main) for image in range(len(faces))])
+    views = _views(likeness, used, main)
+    for anchor, members in list(views.items())[1:]:
+        for image in members[members != anchor]:
+            warps[image] = warp(image, anchor) @ warps[anchor]
+    return Sorting(warps, odd, used, list(views.values()))
+
+
+def _odd_and_used(alike: Mask) -> tuple[Mask, Mask]:
+    """Chain images that match into groups. Those outside the one largest group are odd."""
+    linked = np.eye(len(alike), dtype=bool)
+    linked[:, : alike.shape[1]] |= alike
+    linked |= linked.T
+    for _ in range(len(linked).bit_length()):
+        linked = linked @ linked
+    sizes = linked.sum(axis=1)
+    largest = sizes == sizes.max()
+    if largest.sum() > sizes.max():
+        return np.ones_like(largest), largest
+    return ~largest, largest
+
+
+def _views(likeness: Floats, used: Mask, main: int) -> dict[int, Array]:
+    """Members by anchor. After `main`, each anchor is the one that best stands for the rest."""
+    views: dict[int, Array] = {}
+    left, anchor = used.copy(), main
+    while True:
+        members = left & (likeness[:, anchor] >= _SAME_VIEW)
+        members[anchor] = True
+        views[anchor] = np.flatnonzero(members)
+        left &= ~members
+        eligible = np.flatnonzero(left[: likeness.shape[1]])
+        if len(views) == MAX_VIEWS or not len(eligible):
+            return views
+        anchor = int(eligible[likeness[left][:, eligible].sum(axis=0).argmax()])

@@ -14,7 +14,7 @@ import numpy as np
 from anylight.arrays import Array, pack
 from anylight.imaging.face import Face
 from anylight.imaging.picture import Picture
-from anylight.matching import reference
+from anylight.matching import reference, typical
 from anylight.matching.codes import FINE, MARGIN
 from anylight.matching.evidence import ENOUGH_OTHERS
 from anylight.recognizers.coding import looks_of
@@ -26,33 +26,67 @@ from anylight.rendering.head import surface
 # Seeds far from any that the demo, the tests or the benchmark use.
 HEADS = [Head(7_000_000 + n) for n in range(48)]
 LIGHTS = [Light(0, 0), Light(12, 0), Light(-12, 0), Light(0, 12), Light(0, -12)]
+HARSH_LIGHTS = [Light(0, elevation) for elevation in (0, 35, 80, -30)] + [
+    Light(side * azimuth, 15) for azimuth in (40, 80, 110) for side in (1, -1)
+]
 FRAME = np.array([[CROP_WIDTH, 0, CROP_LEFT], [0, CROP_HEIGHT, CROP_TOP], [0, 0, 1.0]])
 STEEPEST = 0.4
+SHRINKAGE = 2
 
 
-def framed(portrait: Array) -> Face:
-    return Face.cut(Picture.of(portrait), FRAME)
+def framed(head: Head, light: Light) -> Face:
+    return Face.cut(Picture.of(render_portrait(head, light, Camera(noise=1))), FRAME)
 
 
-def build() -> dict[str, Array]:
+def average_slopes() -> Array:
     normals = np.mean([surface(head, 0, 0, HEIGHT).normals for head in HEADS], axis=0)
     margin_x, margin_y = round(MARGIN * CROP_WIDTH), round(MARGIN * CROP_HEIGHT)
     rows = slice(CROP_TOP - margin_y, CROP_TOP + CROP_HEIGHT + margin_y)
     columns = slice(CROP_LEFT - margin_x, CROP_LEFT + CROP_WIDTH + margin_x)
     size = (round(FINE.side * (1 + 2 * MARGIN)),) * 2
-    slopes = np.array(
-        [
-            cv2.resize(slope[rows, columns], size, interpolation=cv2.INTER_AREA)
-            for slope in normals[:2] / np.maximum(normals[2], STEEPEST)
-        ],
-        np.float16,
+    slopes = normals[:2, rows, columns] / np.maximum(normals[2, rows, columns], STEEPEST)
+    return np.array([cv2.resize(s, size, interpolation=cv2.INTER_AREA) for s in slopes], np.float16)
+
+
+def clutter(rng: np.random.Generator) -> Face:
+    """Overlapping ellipses, which have the long edges of ordinary scenes."""
+    scene = np.full((128, 128), 100, np.float32)
+    for _ in range(rng.integers(3, 60)):
+        centre, axes = rng.uniform(-20, 148, 2).tolist(), np.exp(rng.uniform(1.5, 5.5, 2)).tolist()
+        angle = float(rng.choice([0, 90, rng.uniform(0, 180)]))
+        cv2.ellipse(scene, (centre, axes, angle), rng.uniform(5, 250), -1)
+    return Face.whole(Picture.of(np.clip(scene + rng.normal(0, 1, scene.shape), 0, 255)))
+
+
+def typical_filters() -> Array:
+    """The average codes under each light, less what clutter shows too: a linear discriminant."""
+    margin = round(MARGIN * typical.BAND.side)
+    inside = np.s_[..., margin:-margin, margin:-margin]
+    means = np.mean(
+        [[codes(framed(head, light)) for light in HARSH_LIGHTS] for head in HEADS], axis=0
     )
-    camera = Camera(noise=1)
+    means = np.pad(means[inside], [(0, 0), (0, 0), (margin, margin), (margin, margin)])
+    # Clutter looks the same everywhere, so its covariance is one small matrix a frequency.
+    rng = np.random.default_rng(0)
+    spectra = np.fft.fft2([codes(clutter(rng)) for _ in range(600)], norm="ortho")
+    covariance = np.einsum("nayx,nbyx->yxab", spectra, spectra.conj()) / len(spectra)
+    inverse = np.linalg.inv(covariance + SHRINKAGE * np.eye(covariance.shape[-1]))
+    filters = np.fft.ifft2(np.einsum("yxab,lbyx->layx", inverse, np.fft.fft2(means))).real[inside]
+    lengths = np.sqrt(np.square(filters).sum(axis=(1, 2, 3), keepdims=True))
+    return np.array(filters / lengths, np.float16)
+
+
+def codes(face: Face) -> Array:
+    return typical.signs(face.canvas(typical.BAND), seed=1)
+
+
+def build() -> dict[str, Array]:
+    slopes = average_slopes()
     strangers = [
-        looks_of([framed(render_portrait(head, light, camera)) for light in LIGHTS], slopes)
+        looks_of([framed(head, light) for light in LIGHTS], slopes)
         for head in HEADS[:ENOUGH_OTHERS]
     ]
-    return {"slopes": slopes, "strangers": np.stack(strangers)}
+    return {"slopes": slopes, "strangers": np.stack(strangers), "typical": typical_filters()}
 
 
 if __name__ == "__main__":

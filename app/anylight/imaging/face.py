@@ -10,6 +10,7 @@ import numpy as np
 
 from anylight.arrays import Array, Floats, pack, unpack
 from anylight.imaging.picture import Box, Picture
+from anylight.matching.codes import MARGIN, Band, logarithm
 
 SIDE = 64
 """The papers' methods see a face as SIDE × SIDE grey values."""
@@ -70,14 +71,18 @@ class Face:
 
         `margin` adds that share of the frame's size on every side.
         """
-        # A warp alone does not average, so a small view is drawn at twice the size and halved.
-        fold = 2 if width <= SIDE else 1
+        # A warp alone does not average, so a small view is drawn large and then reduced.
+        fold = max(_KEPT // width, 1)
         size = round(width * (1 + 2 * margin)), round(height * (1 + 2 * margin))
         to_frame = np.array(
             [[1 / (fold * width), 0, -margin], [0, 1 / (fold * height), -margin], [0, 0, 1]]
         )
         view = _warp(self.pixels, self.frame_to_pixels @ to_frame, fold * size[0], fold * size[1])
         return cv2.resize(view, size, interpolation=cv2.INTER_AREA)
+
+    def canvas(self, band: Band) -> Floats:
+        """The frame and its surroundings as `matching` takes them."""
+        return logarithm(self.sample(band.side, band.side, MARGIN))
 
     def moved(self, warp: Floats) -> "Face":
         """The same face in another frame. `warp` takes the new frame's points to the old's."""

@@ -5,13 +5,25 @@ sine and cosine parts of a similarity, less the identity. So the movement of eve
 in the pose, and the zero pose leaves a face alone.
 """
 
-import numpy as np
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import product
 
-from anylight.arrays import Floats
+import numpy as np
+from numba import njit
+
+from anylight.arrays import Array, Floats
 from anylight.matching.codes import CELLS, GRID
 
 ASPECT = 7 / 8
 """A face's frame is this much narrower than it is tall."""
+WINDOW = 16
+"""A search tries each cell at WINDOW × WINDOW places. Every pose is a sum of those results."""
+
+_SHIFT = 4
+_SHIFTS = 2 * _SHIFT + 1
+_SPAN = _SHIFTS * WINDOW
+_NEAR = 2
 
 
 def _movements() -> Floats:
@@ -33,3 +45,51 @@ def warp_of(pose: Floats) -> Floats:
     )
     warp[:2, 2] += 0.5 - 0.5 * warp[:2, :2].sum(axis=1)
     return warp
+
+
+def distance(poses: Floats) -> Floats:
+    """How far a pose (..., 4) moves the cells, as a root mean square share of the frame."""
+    moved = np.tensordot(poses, MOVEMENTS, (-1, -1))
+    return np.asarray(np.sqrt(np.square(moved).sum(axis=-1).mean(axis=-1)))
+
+
+@dataclass(frozen=True, eq=False)
+class PoseGrid:
+    """Every combination of some turns and growths with shifts of up to 4 pixels."""
+
+    poses: Floats
+    starts: Array
+    """For each turn and growth, where each cell's shifts begin in its window."""
+    weights: Floats
+    """Multiply each pose's fit by this before choosing."""
+
+    @classmethod
+    def of(
+        cls, side: int, degrees: Iterable[float], growths: Iterable[float], reluctance: float
+    ) -> "PoseGrid":
+        """Chance favours the many, so a far pose must beat staying put by `reluctance`."""
+        shapes = np.array([(0, 0, np.radians(d), g) for d, g in product(degrees, growths)])
+        places = np.rint(side * (MOVEMENTS @ shapes.T)).astype(np.intp) + WINDOW // 2 - _SHIFT
+        places = np.clip(places, 0, WINDOW - _SHIFTS)
+        down, across = np.indices((_SHIFTS, WINDOW)).reshape(2, -1) - _SHIFT
+        poses = shapes[:, None] + np.stack([down, across, 0 * down, 0 * down], axis=1) / side
+        weights = 1 - reluctance * np.minimum(side * distance(poses) / _NEAR, 1)
+        return cls(
+            poses.reshape(-1, 4),
+            np.ascontiguousarray((places[:, 0] * WINDOW + places[:, 1]).T),
+            # Rows are WINDOW long for speed, and their ends are no poses.
+            (weights * (across <= _SHIFT)).astype(np.float32).ravel(),
+        )
+
+
+@njit(cache=True, nogil=True)
+def add_poses(votes: Array, starts: Array, totals: Array) -> None:
+    """Add to each pose's total its cells' `votes`: (CELLS, a window and one spare row)."""
+    for shape in range(len(starts)):
+        total = totals[shape * _SPAN :]
+        for cell in range(0, CELLS, 4):
+            a, b = votes[cell, starts[shape, cell] :], votes[cell + 1, starts[shape, cell + 1] :]
+            c = votes[cell + 2, starts[shape, cell + 2] :]
+            d = votes[cell + 3, starts[shape, cell + 3] :]
+            for at in range(_SPAN):
+                total[at] += a[at] + b[at] + c[at] + d[at]

@@ -15,8 +15,11 @@ class Reference:
     """The average head's slopes across and down, over the fine canvas."""
     strangers: Array
     """The looks of heads who are nobody. They stand in for other people in a small gallery."""
+    typical: Floats
+    """Unit filters for the average head's coarse codes under several lights."""
 
 
 @cache
 def reference() -> Reference:
-    return Reference(**unpack(FILE.read_bytes()))
+    arrays = unpack(FILE.read_bytes())
+    return Reference(arrays["slopes"], arrays["strangers"], arrays["typical"].astype("float32"))

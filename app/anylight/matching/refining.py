@@ -6,20 +6,24 @@ from numba import njit
 from anylight.arrays import Array, Floats
 from anylight.matching.codes import CELLS, FINE
 from anylight.matching.elastic import REACH, WIDTH, neighbourhoods
-from anylight.matching.poses import MOVEMENTS
+from anylight.matching.poses import MOVEMENTS, distance
 
 _STILL = 0.6 / 64
 """A movement below this share of the frame is more often a shading edge than a moved face."""
-_STEPS = np.array([1, 1, 2.5, 2.5]) / FINE.side
+_STEPS = np.array([1, 1, 2.5, 2.5])
 
 
 def refine(words: Array, looks: Array, pose: Floats) -> Floats:
     """The best pose near `pose` of fine `words` on one face's fine `looks`."""
     leads, moved = neighbourhoods(words, FINE, looks[None], pose[None])
     fits = leads[0].reshape(CELLS, -1, WIDTH).astype(np.float32)
-    found: Floats = _climb(fits, FINE.side * MOVEMENTS, REACH - moved[0], pose, _STEPS)
-    still = np.square(MOVEMENTS @ found).sum(axis=1).mean() < _STILL**2
-    return np.zeros(4) if still else found
+    found = climb(fits, REACH - moved[0], pose, FINE.side)
+    return np.zeros(4) if distance(found) < _STILL else found
+
+
+def climb(fits: Floats, homes: Array, start: Floats, side: int) -> Floats:
+    """The nearest pose at which cells fit best. `homes` are their own places within `fits`."""
+    return np.asarray(_climb(fits, side * MOVEMENTS, homes, start, _STEPS / side))
 
 
 @njit(cache=True, nogil=True)
@@ -48,7 +52,7 @@ def _fit(fits: Floats, movements: Floats, homes: Array, pose: Floats) -> float:
         for part in range(len(pose)):
             y += movements[cell, 0, part] * pose[part]
             x += movements[cell, 1, part] * pose[part]
-        if 1 <= y < 2 * REACH - 1 and 1 <= x < 2 * REACH - 1:
+        if 1 <= y < fits.shape[1] - 2 and 1 <= x < fits.shape[1] - 2:
             row, column = int(y), int(x)
             down, across = _cubic(y - row), _cubic(x - column)
             lead = 0.0

@@ -6,20 +6,16 @@ import numpy as np
 
 from anylight.arrays import Array, Floats
 from anylight.imaging.face import Face
-from anylight.matching.codes import BANDS, MARGIN, Band, logarithm
+from anylight.matching.codes import BANDS
 from anylight.matching.fitting import Codes
 from anylight.matching.looks import relit_looks
 
 
 def codes_of(face: Face) -> Codes:
-    return Codes.of([_canvas(face, band) for band in BANDS])
+    return Codes.of([face.canvas(band) for band in BANDS])
 
 
 def looks_of(faces: Sequence[Face], generic_slopes: Floats) -> Array:
     """The relit templates of aligned faces of one person: (bands, LOOKS, 2, CELLS)."""
-    canvases = {band: np.stack([_canvas(face, band) for face in faces]) for band in BANDS}
+    canvases = {band: np.stack([face.canvas(band) for face in faces]) for band in BANDS}
     return np.stack([relit_looks(canvases[band], generic_slopes, band) for band in BANDS])
-
-
-def _canvas(face: Face, band: Band) -> Floats:
-    return logarithm(face.sample(band.side, band.side, MARGIN))

@@ -10,6 +10,7 @@ from anylight.recognizers.relit import Relit
 from anylight.recognizers.roster import Roster
 
 MIN_CONFIDENCE = 0.99
+_BEYOND_DOUBT = 0.999
 _CLOSE = 0.75
 """A rival who could be named too, and has this share of the score, fits as well."""
 
@@ -60,6 +61,11 @@ def verify(face: Face, roster: Roster, key: str) -> float:
 def lookalike(face: Face, roster: Roster, key: str | None) -> str | None:
     """Whoever, other than `key`, this face would be named as."""
     return recognise(face, roster.updated({}, [key] if key else []), Relit(), 1).key
+
+
+def is_known(roster: Roster, face: Face) -> bool:
+    """Whether this is an enrolled person beyond doubt, and so a face, however little shows."""
+    return recognise(face, roster, Relit(), 1).confidence >= _BEYOND_DOUBT
 
 
 def _check(probe: Probe, key: str) -> tuple[float, Doubt | None]:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Protocol
 
+import numpy as np
+
 from anylight.arrays import Array, Floats
 from anylight.imaging import cascade
 from anylight.imaging.face import Face, Framing
@@ -14,6 +16,8 @@ SMALLEST_FACE = 48
 _FIRST_SWEEP = 14
 """The first sweep is for faces down to this fraction of the picture's longer side."""
 _CROP_SHAPES = (0.7, 1.2)
+_TURN = np.radians(7)
+_CLEARLY = 1.06
 
 # Levels of `typical.faceness`.
 _SURE = 8.5
@@ -77,11 +81,7 @@ def _detected(picture: Picture, detect: Detector) -> list[tuple[Face, float]]:
 
 def _aligned(picture: Picture, frames: list[Floats]) -> list[tuple[Face, float]]:
     """Each frame set straight, less those that hold no face or the same as a better one."""
-    found = []
-    for frame in frames:
-        pose = typical.straighten(Face.cut(picture, frame).canvas(typical.BAND))
-        face = Face.cut(picture, frame @ warp_of(pose))
-        found.append((face, _faceness(face)))
+    found = [_upright(Face.cut(picture, frame)) for frame in frames]
     kept: list[tuple[Face, float]] = []
     for face, faceness in sorted(found, key=lambda pair: -pair[1]):
         if faceness >= _POSSIBLE and not any(_overlap(face.box, other.box) for other, _ in kept):
@@ -89,8 +89,20 @@ def _aligned(picture: Picture, frames: list[Floats]) -> list[tuple[Face, float]]
     return kept
 
 
-def _faceness(face: Face) -> float:
-    return typical.faceness(face.canvas(typical.BAND))
+def _upright(face: Face) -> tuple[Face, float]:
+    """Turned while that makes it clearly more of a face. Registration takes up the rest."""
+    best, most = face, _faceness(face, reach=2)
+    for turn in (_TURN, -_TURN):
+        for steps in (1, 2):
+            turned = face.moved(warp_of(np.array([0, 0, steps * turn, 0])))
+            if (faceness := _faceness(turned, reach=2)) < _CLEARLY * most:
+                break
+            best, most = turned, faceness
+    return best, most
+
+
+def _faceness(face: Face, reach: int = 1) -> float:
+    return typical.faceness(face.canvas(typical.BAND), reach)
 
 
 def _overlap(first: Box, second: Box) -> bool:

@@ -10,20 +10,15 @@ from anylight.matching.poses import MOVEMENTS, distance
 
 _STILL = 0.6 / 64
 """A movement below this share of the frame is more often a shading edge than a moved face."""
-_STEPS = np.array([1, 1, 2.5, 2.5])
+_STEPS = np.array([1, 1, 2.5, 2.5]) / FINE.side
 
 
 def refine(words: Array, looks: Array, pose: Floats) -> Floats:
     """The best pose near `pose` of fine `words` on one face's fine `looks`."""
     leads, moved = neighbourhoods(words, FINE, looks[None], pose[None])
     fits = leads[0].reshape(CELLS, -1, WIDTH).astype(np.float32)
-    found = climb(fits, REACH - moved[0], pose, FINE.side)
+    found: Floats = _climb(fits, FINE.side * MOVEMENTS, REACH - moved[0], pose, _STEPS)
     return np.zeros(4) if distance(found) < _STILL else found
-
-
-def climb(fits: Floats, homes: Array, start: Floats, side: int) -> Floats:
-    """The nearest pose at which cells fit best. `homes` are their own places within `fits`."""
-    return np.asarray(_climb(fits, side * MOVEMENTS, homes, start, _STEPS / side))
 
 
 @njit(cache=True, nogil=True)

@@ -1,14 +1,17 @@
 """One probe set against a roster: who fits, where, and how unusually well."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from anylight.arrays import Floats
+from anylight.imaging.face import Face
 from anylight.matching import evidence
 from anylight.matching.fitting import Codes
+from anylight.matching.poses import warp_of
 from anylight.matching.reference import reference
+from anylight.recognizers.coding import codes_of
 from anylight.recognizers.roster import Roster, View
 from anylight.recognizers.shortlist import shortlist
 
@@ -19,6 +22,7 @@ _COHORT = 20
 class Comparison:
     """`poses` and `cells` have a row for each of `views`."""
 
+    face: Face
     codes: Codes
     roster: Roster
     views: list[View]
@@ -41,6 +45,10 @@ class Comparison:
             rows.setdefault(self.views[row][0], row)
         return rows
 
+    @property
+    def best(self) -> str:
+        return next(iter(self.rows))
+
     def score(self, key: str) -> float:
         return float(self.scores[self.rows[key]])
 
@@ -50,10 +58,12 @@ class Comparison:
         own = self.cells[self.rows[key]]
         return evidence.confidence(own, others, self.rendered, self.roster.view_count)
 
-    def exact_pose(self, key: str) -> Floats:
+    def registered(self, key: str) -> Face:
+        """The face laid on a person's frame: the same object, if it lies there already."""
         row = self.rows[key]
         looks = self.roster.looks([self.views[row]])[0]
-        return self.codes.exact_pose(looks, self.poses[row])
+        pose = self.codes.exact_pose(looks, self.poses[row])
+        return self.face.moved(warp_of(pose)) if pose.any() else self.face
 
     def including(self, key: str) -> "Comparison":
         """With somebody whom the shortlist may have passed over."""
@@ -62,24 +72,21 @@ class Comparison:
             return self
         looks = self.roster.looks(missing)
         poses = self.codes.poses(looks)[0]
-        return Comparison(
-            self.codes,
-            self.roster,
-            self.views + missing,
-            np.concatenate([self.poses, poses]),
-            np.concatenate([self.cells, self.codes.cells(looks, poses)]),
-            self.cohort,
-            self.rendered,
+        return replace(
+            self,
+            views=self.views + missing,
+            poses=np.concatenate([self.poses, poses]),
+            cells=np.concatenate([self.cells, self.codes.cells(looks, poses)]),
         )
 
 
-def compare(codes: Codes, roster: Roster, at_least: int = 1) -> Comparison:
+def compare(face: Face, roster: Roster, at_least: int = 1) -> Comparison:
     """Compare with the likeliest people of a roster that is not empty: `at_least` so many."""
-    cohort = roster.sample(_COHORT)
+    codes, cohort = codes_of(face), roster.sample(_COHORT)
     views, looks, poses = shortlist(codes, roster, cohort, at_least)
     cells = codes.cells(looks, poses)
     rendered = _rendered(codes, evidence.ENOUGH_OTHERS + 1 - len(cohort), cells)
-    return Comparison(codes, roster, views, poses, cells, list(range(len(cohort))), rendered)
+    return Comparison(face, codes, roster, views, poses, cells, list(range(len(cohort))), rendered)
 
 
 def _rendered(codes: Codes, count: int, cells: Floats) -> Floats:

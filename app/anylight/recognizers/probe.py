@@ -5,10 +5,10 @@ from functools import cached_property
 
 from anylight.arrays import Floats
 from anylight.imaging.face import Face
-from anylight.matching.poses import warp_of
-from anylight.recognizers.coding import codes_of
 from anylight.recognizers.comparison import Comparison, compare
 from anylight.recognizers.roster import Roster
+
+_SETTLED = 0.9999
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,20 +18,24 @@ class Probe:
     found: Face
     """The face before registration."""
     roster: Roster
-    key: str | None = None
 
     @cached_property
     def comparison(self) -> Comparison:
-        """Needs a roster that is not empty."""
-        return compare(codes_of(self.found), self.roster)
+        """Needs a roster that is not empty.
+
+        The search moves whole cells by whole pixels, which blurs a turned face. So a doubtful
+        probe is laid exactly on its best candidate, and compared with everybody once more.
+        """
+        first = compare(self.found, self.roster)
+        if first.confidence(first.best) >= _SETTLED:
+            return first
+        moved = first.registered(first.best)
+        return first if moved is self.found else compare(moved, self.roster)
 
     @cached_property
     def face(self) -> Face:
         """The registered face."""
-        if not self.roster:
-            return self.found
-        key = next(iter(self.comparison.rows)) if self.key is None else self.key
-        return self.found.moved(warp_of(self.comparison.including(key).exact_pose(key)))
+        return self.comparison.registered(self.comparison.best) if self.roster else self.found
 
     @cached_property
     def image(self) -> Floats:
@@ -43,4 +47,4 @@ def register(face: Face, roster: Roster, key: str | None = None) -> Probe:
     """Align a face to the person `key`, or by default to whoever it fits best."""
     if key is None:
         return Probe(face, roster)
-    return Probe(face, Roster(roster.framing).updated({key: roster[key]}), key)
+    return Probe(face, Roster(roster.framing).updated({key: roster[key]}))

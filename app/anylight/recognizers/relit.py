@@ -14,7 +14,7 @@ class Relit:
     def rank(self, probe: Probe, roster: Roster, top_k: int) -> list[Candidate]:
         found = probe.comparison
         if len(found.rows) < min(top_k, len(roster)):
-            found = compare(found.codes, roster, top_k)
+            found = compare(found.face, roster, top_k)
         return [Candidate(key, found.score(key)) for key in list(found.rows)[:top_k]]
 
     def explain(self, probe: Probe, person: PersonModel) -> Explanation:

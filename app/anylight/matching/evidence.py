@@ -1,23 +1,65 @@
-"""From cells that agree to a score, and from a score to the odds that a stranger gets it."""
+"""From cells that agree to a score, and from a score to the chance that a stranger gets it.
+
+An eye agrees fairly well with anybody's eye, and a shadow with nobody's. So each cell is judged
+against how the same cell of the same probe fits other people.
+"""
+
+import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from anylight.arrays import Floats
 
 ENOUGH_OTHERS = 12
-"""With fewer people than this to compare with, rendered heads make up the number."""
+"""With fewer other people than this, rendered heads help to say what is usual."""
+
+_RENDERED_WORTH = 3
+"""How many real people the rendered heads count for when there are no others."""
+_USUAL_AGREEMENT = 0.1
+
+# One stranger in 100 passes _HUNDREDTH against one view, and each _DECADE more is ten times rarer.
+_HUNDREDTH = 1.1
+_DECADE = 0.125
 
 
-def usual(others: Floats, rendered: Floats) -> Floats:
-    """How well each cell of this probe fits just anybody, from fits (n, CELLS) to others."""
-    return np.asarray(np.concatenate([others, rendered * 1.0 + 0.02]).mean(axis=0))
+@dataclass(frozen=True, eq=False)
+class Usual:
+    """How each cell of one probe fits just anybody."""
+
+    mean: Floats
+    spread: Floats
+
+    @classmethod
+    def among(cls, others: Floats, rendered: Floats) -> "Usual":
+        """From its cells' fits, (n, CELLS), to other people and, if they are few, to heads."""
+        count = len(others)
+        worth = _RENDERED_WORTH * max(1 - count / ENOUGH_OTHERS, 0)
+        guess = _real_from_rendered(rendered) if worth else np.zeros(others.shape[1])
+        mean = (others.sum(axis=0) + worth * guess) / (count + worth)
+        squares = np.square(others - mean).sum(axis=0) + 2 * worth * (0.03 + 0.17 * guess) ** 2
+        variance = squares / (max(count - 1, 0) + 2 * worth) * (1 + 1 / (count + worth))
+        # A cell's own variance is a noisy figure, so it is averaged with the whole face's.
+        variance = (variance + variance.mean()) / 2
+        # In a clear picture a stranger's cells also rise and fall together.
+        clarity = max(float(mean.mean()) / _USUAL_AGREEMENT, 0.8)
+        return cls(mean, np.sqrt(np.maximum(variance, 0.03**2) * clarity))
+
+    def lead(self, cells: Floats) -> Floats:
+        """How far each cell fits better than usual, in spreads. One that does not has no vote."""
+        return np.asarray(np.maximum(cells - self.mean, 0) / self.spread)
+
+    def score(self, cells: Floats) -> Floats:
+        """The root mean square lead. Strangers get about 0.7."""
+        return np.asarray(np.sqrt(np.square(self.lead(cells)).mean(axis=-1)))
 
 
-def score(cells: Floats, baseline: Floats) -> Floats:
-    return np.asarray(np.sqrt(np.square(np.maximum(cells - baseline, 0)).mean(axis=-1)))
+def confidence(score: float, chances: int) -> float:
+    """The chance that a stranger would score less than this against each of so many views."""
+    odds = 10 ** ((_HUNDREDTH - score) / _DECADE) / 100
+    return math.exp(-chances * odds)
 
 
-def confidence(cells: Floats, others: Floats, rendered: Floats, chances: int) -> float:
-    value = float(score(cells, usual(others, rendered)))
-    p = 1 / (1 + np.exp(min((value - 0.02) / 0.0043, 50)))
-    return float((1 - p) ** chances)
+def _real_from_rendered(rendered: Floats) -> Floats:
+    """A straight-line fit: real faces resemble each other more than they resemble the heads."""
+    return np.asarray(0.02 + 0.55 * rendered.mean(axis=0) + 0.4 * rendered.mean())

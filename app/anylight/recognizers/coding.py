@@ -9,6 +9,7 @@ from anylight.imaging.face import Face
 from anylight.matching.codes import BANDS
 from anylight.matching.fitting import Codes
 from anylight.matching.looks import relit_looks
+from anylight.matching.reference import reference
 
 
 def codes_of(face: Face) -> Codes:
@@ -19,3 +20,9 @@ def looks_of(faces: Sequence[Face], generic_slopes: Floats) -> Array:
     """The relit templates of aligned faces of one person: (bands, LOOKS, 2, CELLS)."""
     canvases = {band: np.stack([face.canvas(band) for face in faces]) for band in BANDS}
     return np.stack([relit_looks(canvases[band], generic_slopes, band) for band in BANDS])
+
+
+def rendered_cells(codes: Codes) -> Floats:
+    """How a probe's cells fit the rendered heads who are nobody: (heads, CELLS)."""
+    looks = reference().strangers
+    return codes.cells(looks, codes.poses(looks)[0])

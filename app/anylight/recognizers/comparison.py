@@ -8,10 +8,10 @@ import numpy as np
 from anylight.arrays import Floats
 from anylight.imaging.face import Face
 from anylight.matching import evidence
+from anylight.matching.evidence import Usual
 from anylight.matching.fitting import Codes
 from anylight.matching.poses import warp_of
-from anylight.matching.reference import reference
-from anylight.recognizers.coding import codes_of
+from anylight.recognizers.coding import codes_of, rendered_cells
 from anylight.recognizers.roster import Roster, View
 from anylight.recognizers.shortlist import shortlist
 
@@ -28,14 +28,22 @@ class Comparison:
     views: list[View]
     poses: Floats
     cells: Floats
-    cohort: list[int]
-    """The rows that show how well this probe fits just anybody."""
+    cohort: int
+    """So many rows come first that were chosen with no regard to the probe."""
     rendered: Floats
-    """Cells of as many rendered heads as the cohort lacks."""
+    """Cells of rendered heads, if the cohort is small."""
+
+    @cached_property
+    def usual(self) -> Usual:
+        """Among the cohort, less whoever fits best: that may be the person in the picture."""
+        cohort = self.cells[: self.cohort]
+        best = self.views[Usual.among(cohort, self.rendered).score(self.cells).argmax()][0]
+        others = [key != best for key, _ in self.views[: self.cohort]]
+        return Usual.among(cohort[others], self.rendered)
 
     @cached_property
     def scores(self) -> Floats:
-        return evidence.score(self.cells, evidence.usual(self.cells[self.cohort], self.rendered))
+        return self.usual.score(self.cells)
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -54,9 +62,7 @@ class Comparison:
 
     def confidence(self, key: str) -> float:
         """The chance that a stranger would fit nobody on the roster as well as `key` fits."""
-        others = self.cells[[row for row in self.cohort if self.views[row][0] != key]]
-        own = self.cells[self.rows[key]]
-        return evidence.confidence(own, others, self.rendered, self.roster.view_count)
+        return evidence.confidence(self.score(key), self.roster.view_count)
 
     def registered(self, key: str) -> Face:
         """The face laid on a person's frame: the same object, if it lies there already."""
@@ -85,12 +91,5 @@ def compare(face: Face, roster: Roster, at_least: int = 1) -> Comparison:
     codes, cohort = codes_of(face), roster.sample(_COHORT)
     views, looks, poses = shortlist(codes, roster, cohort, at_least)
     cells = codes.cells(looks, poses)
-    rendered = _rendered(codes, evidence.ENOUGH_OTHERS + 1 - len(cohort), cells)
-    return Comparison(face, codes, roster, views, poses, cells, list(range(len(cohort))), rendered)
-
-
-def _rendered(codes: Codes, count: int, cells: Floats) -> Floats:
-    if count <= 0:
-        return cells[:0]
-    looks = reference().strangers[:count]
-    return codes.cells(looks, codes.poses(looks)[0])
+    rendered = cells[:0] if len(cohort) > evidence.ENOUGH_OTHERS else rendered_cells(codes)
+    return Comparison(face, codes, roster, views, poses, cells, len(cohort), rendered)

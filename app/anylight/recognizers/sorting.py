@@ -8,9 +8,10 @@ import numpy as np
 from anylight.arrays import Array, Floats, Mask
 from anylight.imaging.face import Face
 from anylight.matching import evidence
+from anylight.matching.fitting import Codes
 from anylight.matching.poses import warp_of
 from anylight.matching.reference import reference
-from anylight.recognizers.coding import codes_of, looks_of
+from anylight.recognizers.coding import codes_of, looks_of, rendered_cells
 
 MAX_VIEWS = 4
 _MAX_ANCHORS = 24
@@ -38,22 +39,16 @@ def sort_images(faces: Sequence[Face]) -> Sorting:
     """The result depends on the order of `faces` only where two are equally good."""
     if len(faces) == 1:
         return Sorting(np.eye(3)[None], np.array([False]), np.array([True]), [np.array([0])])
-    generic, count = reference(), min(len(faces), _MAX_ANCHORS)
-    anchors = np.stack([looks_of([face], generic.slopes) for face in faces[:count]])
-    looks = np.concatenate([anchors, generic.strangers])
+    anchors = np.stack([looks_of([face], reference().slopes) for face in faces[:_MAX_ANCHORS]])
     codes = [codes_of(face) for face in faces]
-    poses = np.stack([own.poses(looks)[0] for own in codes])
-    cells = np.stack([own.cells(looks, pose) for own, pose in zip(codes, poses, strict=True)])
+    poses = np.stack([own.poses(anchors)[0] for own in codes])
+    cells = np.stack([own.cells(anchors, pose) for own, pose in zip(codes, poses, strict=True)])
 
     def warp(image: int, anchor: int) -> Floats:
         return warp_of(codes[image].exact_pose(anchors[anchor], poses[image, anchor]))
 
-    alike = [
-        [evidence.confidence(fit, own[:0], own[count:], 1) >= _SAME_PERSON for fit in own[:count]]
-        for own in cells
-    ]
-    odd, used = _odd_and_used(np.array(alike))
-    likeness = cells[:, :count].mean(axis=2) * used[:, None] * used[:count]
+    odd, used = _odd_and_used(np.array(list(map(_matches, codes, cells))))
+    likeness = cells.mean(axis=2) * used[:, None] * used[: len(anchors)]
     main = int(likeness.sum(axis=0).argmax())
     warps = np.stack([warp(image, main) for image in range(len(faces))])
     views = _views(likeness, used, main)
@@ -61,6 +56,12 @@ def sort_images(faces: Sequence[Face]) -> Sorting:
         for image in members[members != anchor]:
             warps[image] = warp(image, anchor) @ warps[anchor]
     return Sorting(warps, odd, used, list(views.values()))
+
+
+def _matches(codes: Codes, cells: Floats) -> list[bool]:
+    """Whether one image would be named as each anchor, if that were the only one enrolled."""
+    scores = evidence.Usual.among(cells[:0], rendered_cells(codes)).score(cells)
+    return [evidence.confidence(score, 1) >= _SAME_PERSON for score in scores]
 
 
 def _odd_and_used(alike: Mask) -> tuple[Mask, Mask]:

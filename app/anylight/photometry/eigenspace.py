@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from anylight.arrays import Floats
+from anylight.photometry.basis import RANK, count_lights
 from anylight.photometry.normalising import normalised
 from anylight.photometry.shading import completed
 
@@ -20,22 +21,29 @@ class Eigenspace:
     axes: Floats
     """(k, D), orthonormal, each summing to 0."""
 
+    @classmethod
+    def spanning(cls, mean: Floats, axes: Floats) -> "Eigenspace":
+        """From images that are nearly a mean and axes, but for their scale and some rounding."""
+        centred = axes - axes.mean(axis=1, keepdims=True)
+        straightening = np.linalg.inv(np.linalg.cholesky(centred @ centred.T))
+        return cls(mean / mean.sum(), straightening @ centred)
+
     def back_project(self, image: Floats) -> Floats:
         """The point of the eigenspace nearest to a normalised image."""
         return self.mean + self.axes @ (image - self.mean) @ self.axes
 
-    def shaded(self) -> "Eigenspace":
-        """With generic shading, so that it can follow lights that its images did not show."""
-        flat = np.full_like(self.mean, len(self.mean) ** -0.5)
-        axes = completed(np.vstack([flat, self.axes]), self.mean, len(self.axes) + 3)
-        return Eigenspace(self.mean, axes[1:])
 
+def learn_eigenspace(images: Floats) -> Eigenspace:
+    """The mean and the first principal axes of square images (n, D): two axes or three.
 
-def learn_eigenspace(images: Floats, axes: int = AXES) -> Eigenspace:
-    """The mean and the first principal axes, as many as there are, of images (n, D)."""
+    For each of three lights that the images did not show, generic shading takes an axis.
+    """
     points = normalised(images.astype(np.float64))
-    mean = points.mean(axis=0)
+    mean, unseen = points.mean(axis=0), RANK - count_lights(points)
     centred = points - mean
     energies, mixes = np.linalg.eigh(centred @ centred.T)
-    real = np.flatnonzero(energies > len(images) * _LEAST_SPREAD**2 * (mean @ mean))[::-1][:axes]
-    return Eigenspace(mean, (mixes[:, real] / np.sqrt(energies[real])).T @ centred)
+    real = np.flatnonzero(energies > len(images) * _LEAST_SPREAD**2 * (mean @ mean))
+    first = real[::-1][: AXES - unseen]
+    axes = (mixes[:, first] / np.sqrt(energies[first])).T @ centred
+    with_flat = np.vstack([np.full_like(mean, len(mean) ** -0.5), axes])
+    return Eigenspace(mean, completed(with_flat, mean, len(with_flat) + unseen)[1:])

@@ -35,7 +35,7 @@ class Cleaning:
 
 def clean(probe: Probe, person: PersonModel) -> Cleaning:
     image = probe.image
-    found, iterations = project_robustly(normalised(image), person.light.eigenspace.shaded())
+    found, iterations = project_robustly(normalised(image), person.light.eigenspace)
     to_grey = image.sum() * (1 - found.noise_rate)
     return Cleaning(
         input=image.reshape(SIDE, SIDE),

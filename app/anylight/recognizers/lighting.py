@@ -9,46 +9,58 @@ from anylight.arrays import Array, Floats
 from anylight.imaging.face import SIDE
 from anylight.photometry.basis import learn_basis
 from anylight.photometry.eigenspace import Eigenspace, learn_eigenspace
+from anylight.photometry.ransac import scattered
 
 _PIXELS = SIDE * SIDE
 
 
 @dataclass(frozen=True, eq=False)
 class LightModel:
-    """Every image here is float16 with values near 1, since thousands of these stay in memory."""
+    """Thousands of these stay in memory, so each is 32 KB: signed images keep a byte a pixel."""
 
-    basis: Floats
-    """The three basis images, (3, SIDE²): orthogonal, each with a mean square of 1."""
+    scattered_basis: Array
+    """The three basis images as RANSAC reads them: (3, SIDE²), in `scattered` order."""
     lights: int
     """How many independent lights the images showed, from 1 to 3."""
-    eigenimages: Floats
-    """The eigenspace's mean and then its axes, (1 to 4, SIDE²)."""
+    mean: Floats
+    axes: Array
+
+    @property
+    def basis(self) -> Floats:
+        """The three basis images, (3, SIDE²), float32, each with a mean square of 1."""
+        basis = np.empty(self.scattered_basis.shape, np.float32)
+        basis[:, scattered(_PIXELS)] = self.scattered_basis
+        return np.asarray(basis * (SIDE / np.linalg.norm(basis, axis=1, keepdims=True)))
 
     @property
     def eigenspace(self) -> Eigenspace:
-        images = self.eigenimages.astype(np.float32)
-        return Eigenspace(images[0] / _PIXELS, images[1:] / SIDE)
+        return Eigenspace.spanning(self.mean.astype(np.float32), self.axes.astype(np.float32))
 
     def to_arrays(self) -> dict[str, Array]:
+        lights = np.array(self.lights)
         return {
-            "basis": self.basis,
-            "lights": np.array(self.lights),
-            "eigenimages": self.eigenimages,
+            "basis": self.scattered_basis,
+            "lights": lights,
+            "mean": self.mean,
+            "axes": self.axes,
         }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "LightModel":
-        return cls(arrays["basis"], int(arrays["lights"]), arrays["eigenimages"])
+        return cls(arrays["basis"], int(arrays["lights"]), arrays["mean"], arrays["axes"])
 
 
 def learn_light(images: Floats) -> LightModel:
     """Learn from one person's aligned images, (n, SIDE²)."""
     basis, lights = learn_basis(images)
     space = learn_eigenspace(images)
-    eigenimages = np.vstack([space.mean * _PIXELS, space.axes * SIDE])
-    return LightModel(
-        (basis * SIDE).astype(np.float16, order="C"), lights, eigenimages.astype(np.float16)
-    )
+    mean = (space.mean * _PIXELS).astype(np.float16)
+    return LightModel(_bytes(basis[:, scattered(_PIXELS)]), lights, mean, _bytes(space.axes))
+
+
+def _bytes(images: Floats) -> Array:
+    largest = np.abs(images).max(axis=1, keepdims=True)
+    return np.ascontiguousarray(np.rint(127 * images / largest), np.int8)
 
 
 def views(light: LightModel) -> list[Array]:
@@ -58,7 +70,7 @@ def views(light: LightModel) -> list[Array]:
     """
     return [
         _view(image.astype(np.float32), signed=row > 0)
-        for images in (light.basis, light.eigenimages)
+        for images in (light.basis, [light.mean, *light.axes])
         for row, image in enumerate(images)
     ]
 

@@ -19,7 +19,7 @@ _RENDERED_WORTH = 3
 _USUAL_AGREEMENT = 0.1
 
 # One stranger in 100 passes _HUNDREDTH against one view, and each _DECADE more is ten times rarer.
-_HUNDREDTH = 1.1
+_HUNDREDTH = 1.18
 _DECADE = 0.125
 
 

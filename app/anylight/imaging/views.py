@@ -46,4 +46,4 @@ def _bytes(view: Array) -> Array:
         return view
     if view.dtype == bool:
         return view.view(np.uint8) * np.uint8(255)
-    return np.rint(np.clip(view, 0, 255)).astype(np.uint8)
+    return np.asarray(np.rint(np.clip(view, 0, 255)), np.uint8)

@@ -25,7 +25,8 @@ class Eigenspace:
     def spanning(cls, mean: Floats, axes: Floats) -> "Eigenspace":
         """From images that are nearly a mean and axes, but for their scale and some rounding."""
         centred = axes - axes.mean(axis=1, keepdims=True)
-        straightening = np.linalg.inv(np.linalg.cholesky(centred @ centred.T))
+        products = np.vecdot(centred[:, None], centred)
+        straightening = np.linalg.inv(np.linalg.cholesky(products))
         return cls(mean / mean.sum(), straightening @ centred)
 
     def back_project(self, image: Floats) -> Floats:

@@ -56,7 +56,7 @@ def project_around(image: Floats, space: Eigenspace, noise: Mask) -> Projection:
     """
     rows = np.vstack([space.axes, np.full_like(image, len(image) ** -0.5)])
     rows *= ~noise
-    system = np.column_stack([rows @ space.axes.T, -rows @ image]).astype(np.float64)
+    system = np.vecdot(rows[:, None], np.vstack([space.axes, -image])).astype(np.float64)
     # The unknowns are steps from the mean at a gain of 1, and stay 0 if nothing decides them.
     system[np.diag_indices(len(rows))] += [_RIDGE] * len(space.axes) + [-_RIDGE / len(image)]
     steps = np.linalg.solve(system, rows @ (image - space.mean))

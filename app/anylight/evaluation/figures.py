@@ -1,12 +1,10 @@
 """Counting outcomes."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from anylight.arrays import Floats
-from anylight.evaluation.running import Outcome
+from anylight.evaluation.trials import Outcome
 from anylight.recognizers.decision import Doubt
 
 
@@ -28,7 +26,7 @@ class Tally:
         known = [o for o in outcomes if not o.stranger]
         return cls(
             probes=len(known),
-            wrong=sum(o.best != o.shot.person for o in known),
+            wrong=sum(not o.right for o in known),
             no_face=sum(o.best is None for o in known),
             named_rightly=sum(o.named == o.shot.person for o in known),
             misnamed=sum(o.named not in (None, o.shot.person) for o in known),
@@ -37,30 +35,28 @@ class Tally:
         )
 
 
-@dataclass(frozen=True, eq=False)
-class Curve:
-    """Shares from 0 to 1, at each threshold on confidence."""
+@dataclass(frozen=True)
+class Point:
+    """Who is named at one threshold, as shares from 0 to 1. None if nobody of that kind came."""
 
-    thresholds: Floats
-    named_rightly: Floats
-    misnamed: Floats
-    strangers_named: Floats
+    min_confidence: float
+    named_rightly: float | None
+    misnamed: float | None
+    strangers_named: float | None
 
 
-def sweep(outcomes: Sequence[Outcome], thresholds: Sequence[float] | Floats) -> Curve:
-    """Who would have been named at other thresholds. Doubts of another kind stand at all."""
-    levels = np.asarray(thresholds)
+def sweep(outcomes: Sequence[Outcome], thresholds: Sequence[float]) -> list[Point]:
+    """Who would have been named at other thresholds. A doubt of another kind stands at any."""
     nameable = [o for o in outcomes if o.best is not None and o.doubt in (None, Doubt.NO_MATCH)]
     strangers = sum(o.stranger for o in outcomes)
-
-    def share(among: Iterable[Outcome], total: int) -> Floats:
-        confidences = np.sort([o.confidence for o in among])
-        return (len(confidences) - np.searchsorted(confidences, levels)) / max(total, 1)
-
     known = len(outcomes) - strangers
-    return Curve(
-        levels,
-        share((o for o in nameable if o.best == o.shot.person), known),
-        share((o for o in nameable if o.best != o.shot.person and not o.stranger), known),
-        share((o for o in nameable if o.stranger), strangers),
-    )
+
+    def shares(among: Iterable[Outcome], total: int) -> list[float | None]:
+        confidences = sorted(o.confidence for o in among)
+        named = (len(confidences) - bisect_left(confidences, level) for level in thresholds)
+        return [count / total if total else None for count in named]
+
+    rightly = shares((o for o in nameable if o.right), known)
+    wrongly = shares((o for o in nameable if not o.right and not o.stranger), known)
+    let_in = shares((o for o in nameable if o.stranger), strangers)
+    return list(map(Point, thresholds, rightly, wrongly, let_in))

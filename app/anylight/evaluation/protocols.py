@@ -10,10 +10,11 @@ from anylight.arrays import Array
 from anylight.evaluation import yale_b
 from anylight.evaluation.alterations import Cover, Rectangle, SecondLight, Shift
 from anylight.evaluation.folders import files_in, read_people
+from anylight.evaluation.methods import EVERY_METHOD, SERVED
 from anylight.evaluation.trials import Shot, Trial, UnsuitableFolder, by_person
 from anylight.imaging.face import Framing
 
-ENROL = 3
+_FOLDS = 5
 _COVERS_BESIDE_THE_SET = Path("formats", "exif-orientation")
 
 
@@ -27,7 +28,7 @@ class Source:
     seed: int = 0
     covers: Path | None = None
     """A folder of JPEG or PNG photos that show no face, for `cover`."""
-    enrol: int = ENROL
+    enrol: int = 3
     """Images to enrol of each person, for `own`."""
 
     def read(self) -> dict[str, list[Shot]]:
@@ -41,22 +42,24 @@ class Protocol:
     """The public set that it is defined on. None takes any folder."""
     summary: str
     split: Callable[[Source], Trial]
-    galleries: Callable[[list[str]], list[list[str]]] = lambda people: [people]
-    """Who is enrolled in each trial."""
+    galleries: Callable[[Trial], list[Trial]] = lambda trial: [trial]
+    """From the trial with everybody enrolled to the trials that are run."""
+    methods: tuple[str, ...] = SERVED
+    """Those that it runs unless told otherwise."""
 
     @property
     def framing(self) -> Framing:
         return Framing.WHOLE if self.dataset == "yale-b" else Framing.FACE
 
     def trials(self, source: Source) -> list[Trial]:
-        """One trial, except in `strangers-single`. Their outcomes are counted together."""
+        """Their outcomes are counted together."""
         trial = self.split(source)
         if not trial.enrolled or not trial.probes:
             lacking = "to recognise" if trial.enrolled else "to enrol"
             raise UnsuitableFolder(
                 f"{source.folder} has no images {lacking} under '{self.name}' ({self.summary})."
             )
-        return [trial.enrolling_only(people) for people in self.galleries(list(trial.enrolled))]
+        return self.galleries(trial)
 
 
 def _own(source: Source) -> Trial:
@@ -143,16 +146,29 @@ def _clean(source: Source) -> Trial:
     return _altered(source, trial, lambda _, chance: Rectangle.drawn(chance))
 
 
+def _strangers_in_turn(trial: Trial) -> list[Trial]:
+    """The trial, and then each probe once more with its person left out of the gallery."""
+    people = list(trial.enrolled)
+    absentees = [set(people[fold::_FOLDS]) for fold in range(_FOLDS)]
+    folds = (
+        Trial(
+            {person: trial.enrolled[person] for person in people if person not in absent},
+            [shot for shot in trial.probes if shot.person in absent],
+        )
+        for absent in absentees
+    )
+    return [trial, *(fold for fold in folds if fold.enrolled and fold.probes)]
+
+
 def _with_strangers(protocol: Protocol, name: str | None = None) -> Protocol:
     return replace(
         protocol,
         name=name or f"{protocol.name}-strangers",
         summary=f"{protocol.summary}; only every other person is enrolled",
-        galleries=lambda people: [people[::2]],
+        galleries=lambda trial: [trial.enrolling_only(list(trial.enrolled)[::2])],
     )
 
 
-_OWN = Protocol("own", None, "enrol each person's first images, recognise the rest", _own)
 _LIGHT = Protocol("light", "yale-b", "enrol subset 1, recognise subsets 2–5", _by_light)
 _ONE_SHOT = Protocol(
     "one-shot", "yale-b", "enrol one frontal image, recognise subsets 2–5", _one_shot
@@ -171,21 +187,30 @@ _SNAPSHOTS = Protocol(
 PROTOCOLS = {
     protocol.name: protocol
     for protocol in [
-        _OWN,
-        _with_strangers(_OWN),
+        Protocol(
+            "own",
+            None,
+            "enrol each person's first images, recognise the rest; everybody also plays a stranger",
+            _own,
+            _strangers_in_turn,
+        ),
         Protocol(
             "paper",
             "yale-b",
             "people 1–10: enrol subset 1, recognise subsets 2–5",
             lambda source: _by_light(_papers_people(source)),
+            methods=EVERY_METHOD,
         ),
         Protocol(
             "interpolation",
             "yale-b",
             "people 1–10: enrol subsets 1 and 5, recognise subsets 2–4",
             lambda source: _by_light(_papers_people(source), (1, 5), (2, 3, 4)),
+            methods=EVERY_METHOD,
         ),
-        Protocol("clean", "yale-b", "subset 2 with a quarter painted black or white", _clean),
+        Protocol(
+            "clean", "yale-b", "subset 2 with a quarter painted black or white", _clean, methods=()
+        ),
         _LIGHT,
         _ONE_SHOT,
         Protocol("cover", "yale-b", "as light, with half of each probe under a photo", _cover),
@@ -198,7 +223,8 @@ PROTOCOLS = {
             "yale-b",
             "as light, with each person in turn the only one enrolled",
             _by_light,
-            lambda people: [[person] for person in people],
+            lambda trial: [trial.enrolling_only([person]) for person in trial.enrolled],
+            methods=("relit",),
         ),
         _PORTRAITS,
         _with_strangers(_PORTRAITS),

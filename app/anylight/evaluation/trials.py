@@ -1,4 +1,4 @@
-"""What a protocol is made of: who is enrolled from which images, and who then turns up."""
+"""What a protocol is made of: who is enrolled from which images, who turns up, and the outcome."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from anylight.arrays import Array
 from anylight.imaging.decoding import decode
 from anylight.imaging.picture import Picture
 from anylight.imaging.views import png
+from anylight.recognizers.decision import Doubt
 
 
 class UnsuitableFolder(ValueError):  # noqa: N818
@@ -45,9 +46,30 @@ class Trial:
     def of(cls, enrolled: Iterable[Shot], probes: Iterable[Shot]) -> "Trial":
         return cls(by_person(enrolled), list(probes))
 
+    @property
+    def people(self) -> set[str]:
+        return {*self.enrolled, *(shot.person for shot in self.probes)}
+
     def enrolling_only(self, people: Iterable[str]) -> "Trial":
         """The same probes, with everybody else a stranger."""
         return Trial({person: self.enrolled[person] for person in people}, self.probes)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one method made of one probe."""
+
+    shot: Shot
+    stranger: bool
+    best: str | None = None
+    """The first candidate. None if no face was found."""
+    named: str | None = None
+    confidence: float = 0.0
+    doubt: Doubt | None = None
+
+    @property
+    def right(self) -> bool:
+        return self.best == self.shot.person
 
 
 def by_person(shots: Iterable[Shot]) -> dict[str, list[Shot]]:

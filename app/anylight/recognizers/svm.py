@@ -22,6 +22,10 @@ MAX_IMAGES = 20_000
 """The model holds every image, 16 KB each, and a multiplier for each image and person."""
 
 
+class TooLargeForSvm(ValueError):  # noqa: N818
+    pass
+
+
 @dataclass(frozen=True, eq=False)
 class Svm:
     """It knows the people it was trained on, and is of no use once they have changed."""
@@ -52,8 +56,9 @@ class Svm:
 def train_svm(images: Mapping[str, Floats], progress: Progress | None = None) -> Svm:
     """Train on each person's aligned images, (n, SIDE²), for one person or more."""
     counts = {key: len(own) for key, own in images.items()}
-    if not 0 < len(counts) <= MAX_PEOPLE or sum(counts.values()) > MAX_IMAGES:
-        raise ValueError(f"svm takes 1 to {MAX_PEOPLE:,} people, and up to {MAX_IMAGES:,} images")
+    if len(counts) > MAX_PEOPLE or sum(counts.values()) > MAX_IMAGES:
+        raise TooLargeForSvm(f"svm takes up to {MAX_PEOPLE:,} people and {MAX_IMAGES:,} images.")
+    # Ordered by content, so that the order of enrolment plays no part.
     keys = sorted(images, key=lambda key: hashlib.sha256(images[key].tobytes()).digest())
     features = np.concatenate([_features(images[key]) for key in keys])
     return Svm(keys, train_machines(features, [counts[key] for key in keys], progress))

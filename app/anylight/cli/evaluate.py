@@ -1,0 +1,156 @@
+"""`anylight evaluate`: accuracy on a folder of people, with no server."""
+
+import json
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from anylight.cli import terminal
+from anylight.cli.terminal import Exit, fail
+
+if TYPE_CHECKING:
+    from anylight.evaluation.report import Report
+
+_PLOT_FORMATS = (".png", ".svg", ".pdf")
+
+
+def _list_protocols(wanted: bool) -> None:
+    if wanted:
+        from anylight.evaluation.protocols import PROTOCOLS
+
+        rows = [(p.name, p.dataset or "any", p.summary) for p in PROTOCOLS.values()]
+        terminal.table(["Protocol", "Images", "What it does"], rows)
+        raise typer.Exit
+
+
+def evaluate(
+    folder: Annotated[
+        Path, typer.Argument(exists=True, file_okay=False, help="Holds a folder for each person.")
+    ],
+    protocol: Annotated[
+        list[str] | None,
+        typer.Option("--protocol", "-p", help="See --list. May be repeated.", show_default="own"),
+    ] = None,
+    method: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--method",
+            "-m",
+            help="relit, pa_ransac, svm, a baseline such as NN-2, or all. May be repeated.",
+            show_default="the protocol's",
+        ),
+    ] = None,
+    framing: Annotated[
+        Literal["face", "whole"] | None,
+        typer.Option(help="Whether to find faces.", show_default="whole on Yale B, else face"),
+    ] = None,
+    enrol: Annotated[
+        int, typer.Option("--enroll", "--enrol", min=1, help="Images a person to enrol, for own.")
+    ] = 3,
+    people: Annotated[int | None, typer.Option(min=1, help="Take only the first so many.")] = None,
+    min_confidence: Annotated[
+        float | None, typer.Option(help="Name from here up.", show_default="the server's")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="For the protocols that alter probes by chance.")] = 0,
+    covers: Annotated[
+        Path | None,
+        typer.Option(exists=True, file_okay=False, help="Photos without faces, for cover."),
+    ] = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option(
+            dir_okay=False, help="Draw people named against strangers named: PNG, SVG or PDF."
+        ),
+    ] = None,
+    mistakes: Annotated[
+        bool, typer.Option("--mistakes", help="List the files that failed.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")] = False,
+    _list: Annotated[
+        bool,
+        typer.Option("--list", is_eager=True, callback=_list_protocols, help="List the protocols."),
+    ] = False,
+) -> None:
+    """Measure accuracy on a folder of people: your own, or a public set. It needs no server."""
+    from anylight.evaluation import report
+    from anylight.evaluation.methods import EVERY_METHOD
+    from anylight.evaluation.protocols import PROTOCOLS, Source
+    from anylight.evaluation.running import Run
+    from anylight.evaluation.trials import UnsuitableFolder
+    from anylight.imaging.face import Framing
+    from anylight.recognizers.decision import MIN_CONFIDENCE
+
+    protocols = [PROTOCOLS[name] for name in _chosen("protocol", protocol or ["own"], PROTOCOLS)]
+    methods = _chosen("method", method or [], (*EVERY_METHOD, "all"))
+    methods = list(EVERY_METHOD) if "all" in methods else methods
+    threshold = MIN_CONFIDENCE if min_confidence is None else min_confidence
+    if not 0 <= threshold <= 1:
+        fail("--min-confidence runs from 0 to 1.", Exit.USAGE)
+    if plot:
+        _check_plot_path(plot)
+    source, reports = Source(folder, people, seed, covers, enrol), []
+    try:
+        for each in protocols:
+            # A protocol that cannot run should say so before the others have taken their time.
+            each.trials(source)
+        for each in protocols:
+            run = Run(Framing(framing or each.framing), _track)
+            reports.append(report.evaluate(each, source, run, methods or each.methods, threshold))
+            if not as_json:
+                _print(reports[-1], mistakes)
+    except UnsuitableFolder as error:
+        fail(str(error))
+    if as_json:
+        typer.echo(json.dumps([each.to_json() for each in reports], indent=2))
+    if plot:
+        _plot(reports, plot)
+
+
+def _chosen(kind: str, names: list[str], known: Collection[str]) -> list[str]:
+    spellings = {name.lower().replace("_", "-"): name for name in known}
+    try:
+        return list(dict.fromkeys(spellings[name.lower().replace("_", "-")] for name in names))
+    except KeyError as error:
+        fail(f"There is no {kind} {error}. Choose from: {', '.join(known)}.", Exit.USAGE)
+
+
+def _track(items: Collection[Any], title: str) -> Iterator[Any]:
+    with terminal.progress_bar() as bar:
+        yield from bar.track(items, description=title)
+
+
+def _print(report: "Report", with_mistakes: bool) -> None:
+    from anylight.evaluation import tables
+    from anylight.evaluation.report import EVERYBODY
+
+    people = terminal.counted(len(report.groups[EVERYBODY]), "person", "people")
+    terminal.say(f"{report.protocol.name}: {report.protocol.summary}")
+    terminal.say(f"{people}, {report.framing} framing")
+    for table in [*tables.tables(report), *([tables.mistakes(report)] if with_mistakes else [])]:
+        typer.echo()
+        terminal.say(table.title)
+        terminal.table(table.headings, table.rows)
+    typer.echo()
+    for path, cause in report.left_out.items():
+        terminal.warn(f"Left out {path}: {cause}")
+
+
+def _check_plot_path(path: Path) -> None:
+    if path.suffix.lower() not in _PLOT_FORMATS:
+        fail(f"The plot's name must end with one of {', '.join(_PLOT_FORMATS)}.", Exit.USAGE)
+    if not path.parent.is_dir():
+        fail(f"There is no folder {path.parent} for the plot.", Exit.USAGE)
+
+
+def _plot(reports: list["Report"], path: Path) -> None:
+    from anylight.evaluation.plot import plot
+
+    if not (with_strangers := [report for report in reports if report.has_strangers]):
+        fail("No plot: it needs a served method and a protocol with strangers, such as own.")
+    try:
+        plot(with_strangers, path)
+    except OSError as error:
+        fail(f"{path} cannot be written: {error.strerror}.")
+    terminal.warn(f"The plot is in {path}.")

@@ -1,0 +1,66 @@
+"""Measuring how well cleaning finds a painted rectangle, and sees past it."""
+
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+import numpy as np
+
+from anylight.arrays import Array, Mask
+from anylight.evaluation.alterations import Rectangle
+from anylight.evaluation.running import Run, roster_of
+from anylight.evaluation.trials import Shot, Trial
+from anylight.imaging.views import over_box
+from anylight.photometry.normalising import normalised
+from anylight.recognizers.cleaning import clean
+from anylight.recognizers.probe import register
+from anylight.recognizers.roster import Roster
+
+
+@dataclass(frozen=True)
+class Recovery:
+    """Of one probe, or the mean over several."""
+
+    probes: int
+    mask_iou: float
+    projection_error: float
+    """The distance from the uncovered probe's projection, as a share of that one's length."""
+
+    @classmethod
+    def of(cls, rectangle: Mask, mask: Array, projection: Array, uncovered: Array) -> "Recovery":
+        """From views that lie over the picture, as `/clean` draws them."""
+        noise = mask > 0
+        got, wanted = (normalised(view.ravel().astype(float)) for view in (projection, uncovered))
+        error = np.linalg.norm(got - wanted) / np.linalg.norm(wanted)
+        return cls(1, float((noise & rectangle).sum() / (noise | rectangle).sum()), float(error))
+
+    @classmethod
+    def mean(cls, each: list["Recovery"]) -> "Recovery":
+        return cls(
+            len(each), fmean(r.mask_iou for r in each), fmean(r.projection_error for r in each)
+        )
+
+
+def recoveries(run: Run, trial: Trial) -> dict[Shot, Recovery]:
+    """Each probe is cleaned against whoever is recognised, as when `/clean` is given no name."""
+    roster = roster_of(run.enrolled_faces([trial]), run.framing, run.track)
+    found = {}
+    for shot in run.track(trial.probes, "Cleaning"):
+        covered = _views(run, shot, roster)
+        uncovered = _views(run, replace(shot, alteration=None), roster)
+        if covered and uncovered and isinstance(shot.alteration, Rectangle):
+            mask, projection = covered
+            rectangle = shot.alteration.mask(mask.shape)
+            found[shot] = Recovery.of(rectangle, mask, projection, uncovered[1])
+    return found
+
+
+def _views(run: Run, shot: Shot, roster: Roster) -> tuple[Array, Array] | None:
+    """The noise mask and the projection."""
+    if not (picture := run.picture_of(shot)):
+        return None
+    if not (face := run.largest_face(picture, roster)):
+        run.left_out[shot.path] = "It is one flat colour."
+        return None
+    probe = register(face, roster)
+    cleaning = clean(probe, roster[probe.comparison.best])
+    return over_box(probe.face, cleaning.noise_mask), over_box(probe.face, cleaning.projection)

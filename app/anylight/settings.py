@@ -1,12 +1,20 @@
 """What an operator can set, as `ANYLIGHT_*` variables."""
 
 import os
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, PositiveInt, SecretStr, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PositiveInt,
+    SecretStr,
+    field_validator,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from anylight.imaging.decoding import MAX_PIXELS
@@ -32,6 +40,7 @@ class Settings(BaseSettings):
     max_queue: int = Field(64, ge=0)
 
     max_body_bytes: PositiveInt = 256 * 2**20
+    upload_timeout: float = Field(30, gt=0)
     max_pixels: PositiveInt = MAX_PIXELS
     max_files: PositiveInt = 100
     max_faces: PositiveInt = 100
@@ -41,7 +50,12 @@ class Settings(BaseSettings):
     @property
     def database(self) -> str:
         """The database's URL: the one set, or a SQLite file in the data directory."""
-        return self.database_url or f"sqlite:///{self.data_dir.expanduser() / 'anylight.db'}"
+        return self.database_url or f"sqlite:///{self.data_dir / 'anylight.db'}"
+
+    @field_validator("data_dir")
+    @classmethod
+    def _from_home(cls, folder: Path) -> Path:
+        return folder.expanduser()
 
     @field_validator("allowed_hosts", mode="before")
     @classmethod
@@ -69,3 +83,12 @@ class Settings(BaseSettings):
         if self.door_key and self.door_key == self.api_key:
             raise ValueError("ANYLIGHT_DOOR_KEY must differ from ANYLIGHT_API_KEY")
         return self
+
+
+def misspelt_variables() -> dict[str, str]:
+    """Variables that are nearly the name of a setting, each with that name."""
+    known = [f"ANYLIGHT_{name.upper()}" for name in (*Settings.model_fields, "url")]
+    strays = (name for name in os.environ if name.upper() not in known)
+    ours = (name for name in strays if name.upper().startswith("ANYLIGHT"))
+    near = {name: get_close_matches(name.upper(), known, 1, 0.88) for name in ours}
+    return {name: matches[0] for name, matches in near.items() if matches}

@@ -86,4 +86,6 @@ def erase(gallery: Gallery, collection_name: str, name: str) -> None:
 
 def read_profile(connection: Connection, person: Person) -> Profile:
     model = PersonModel.from_bytes(people.model(connection, person))
-    return Profile.of(person, images.of(connection, person), model, stored_faces(connection, person))
+    return Profile.of(
+        person, images.of(connection, person), model, stored_faces(connection, person)
+    )

@@ -10,7 +10,7 @@ from anylight.gallery.lookup import no_such_person
 from anylight.gallery.names import PERSON_ID, canonical
 from anylight.gallery.snapshots import Snapshot
 from anylight.gallery.training import too_large
-from anylight.gallery.uploads import Upload, faces_in, subject_of
+from anylight.gallery.uploads import Upload, faces_in, picture_and_faces, subject_of
 from anylight.imaging.picture import Box
 from anylight.imaging.views import over_box
 from anylight.recognizers import cleaning, decision, svm
@@ -43,6 +43,13 @@ class Sighting:
 
 
 @dataclass(frozen=True)
+class Scene:
+    width: int
+    height: int
+    sightings: list[Sighting]
+
+
+@dataclass(frozen=True)
 class Verdict:
     box: Box | None
     """None if the picture shows no face."""
@@ -68,12 +75,13 @@ def recognise(
     top_k: int,
     min_confidence: float,
     explain: bool,
-) -> list[Sighting]:
+) -> Scene:
     snapshot = gallery.snapshots.current(collection)
     roster, people = snapshot.roster, snapshot.people
     recognizer = _recognizer(gallery, snapshot, method)
+    picture, faces = picture_and_faces(upload, roster.framing, gallery.settings)
     sightings = []
-    for face in faces_in(upload, roster.framing, gallery.settings):
+    for face in faces:
         found = decision.recognise(face, roster, recognizer, top_k, min_confidence)
         views = {}
         if explain and found.candidates:
@@ -83,7 +91,7 @@ def recognise(
         name = None if found.key is None else people[found.key].name
         candidates = {people[candidate.key].name: candidate for candidate in found.candidates}
         sightings.append(Sighting(face.box, name, found.confidence, found.doubt, candidates, views))
-    return sightings
+    return Scene(picture.width, picture.height, sightings)
 
 
 def verify(

@@ -42,7 +42,9 @@ class Snapshot:
 
     @cached_property
     def alphabetical(self) -> list[Person]:
-        return sorted(self.people.values(), key=lambda person: (person.name.casefold(), person.name))
+        return sorted(
+            self.people.values(), key=lambda person: (person.name.casefold(), person.name)
+        )
 
     @cached_property
     def keys_by_id(self) -> dict[str, str]:

@@ -74,7 +74,9 @@ class _Training:
         try:
             if not self._snapshot.people:
                 raise _ImagesChanged
-            svm = train_svm(self._images(), lambda done, total: self._report("fitting", done, total))
+            svm = train_svm(
+                self._images(), lambda done, total: self._report("fitting", done, total)
+            )
             arrays = svm.to_bytes()
             with self._gallery.database.writing() as connection:
                 collection = self._unchanged(connection, lock=True)

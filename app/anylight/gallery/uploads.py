@@ -1,11 +1,14 @@
 """From an uploaded file to its faces, or to a refusal that names the file."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
 from anylight.gallery.errors import Invalid, TooLarge
-from anylight.imaging.decoding import TooManyPixels, UnreadableImage, decode
+from anylight.imaging.decoding import TooManyPixels, UnreadableImage, decode, without_metadata
 from anylight.imaging.face import Face, Framing
 from anylight.imaging.finding import dominant_face, find_faces
+from anylight.imaging.picture import Picture
 from anylight.settings import Settings
 
 
@@ -15,18 +18,27 @@ class Upload:
     data: bytes
 
 
+def preview(upload: Upload, settings: Settings, max_side: int | None) -> tuple[bytes, str]:
+    """The picture upright and with no metadata, and its media type."""
+    with _naming(upload):
+        return without_metadata(upload.data, max_side, settings.max_pixels)
+
+
 def faces_in(upload: Upload, framing: Framing, settings: Settings) -> list[Face]:
     """Every face, largest first."""
-    try:
+    return picture_and_faces(upload, framing, settings)[1]
+
+
+def picture_and_faces(
+    upload: Upload, framing: Framing, settings: Settings
+) -> tuple[Picture, list[Face]]:
+    with _naming(upload):
         picture = decode(upload.data, settings.max_pixels)
-    except UnreadableImage as error:
-        kind = TooLarge if isinstance(error, TooManyPixels) else Invalid
-        raise kind(error.code, f"{upload.filename}: {error}") from error
     faces = find_faces(picture, framing)
     if len(faces) > settings.max_faces:
         cause = f"It shows {len(faces)} faces, and the limit is {settings.max_faces}."
         raise TooLarge("too_many_faces", f"{upload.filename}: {cause}")
-    return faces
+    return picture, faces
 
 
 def subject_of(
@@ -48,3 +60,12 @@ def subject_of(
         raise Invalid("several_faces", f"{name}: {cause}", boxes=boxes)
     cause = f"It has no face {index}. Its faces are numbered from 0 to {len(faces) - 1}."
     raise Invalid("no_such_face", f"{name}: {cause}", boxes=boxes)
+
+
+@contextmanager
+def _naming(upload: Upload) -> Iterator[None]:
+    try:
+        yield
+    except UnreadableImage as error:
+        kind = TooLarge if isinstance(error, TooManyPixels) else Invalid
+        raise kind(error.code, f"{upload.filename}: {error}") from error

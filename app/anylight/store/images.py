@@ -37,7 +37,9 @@ def faces(connection: Connection, person: Person) -> Sequence[bytes]:
 
 def owner(connection: Connection, image_id: str) -> tuple[str, str] | None:
     """The name of the collection, and the id of the person, that an image belongs to."""
-    query = select(collections.c.name, people.c.id).select_from(images.join(people).join(collections))
+    query = select(collections.c.name, people.c.id).select_from(
+        images.join(people).join(collections)
+    )
     row = connection.execute(query.where(images.c.id == image_id)).first()
     return (row.name, row.id) if row else None
 

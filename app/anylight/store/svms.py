@@ -28,7 +28,9 @@ def save(connection: Connection, collection: Collection, arrays: bytes) -> Colle
     for part, start in enumerate(range(0, len(arrays), _PART_BYTES)):
         place = {"collection_id": collection.id, "part": part}
         connection.execute(insert(svms), place | {"arrays": arrays[start : start + _PART_BYTES]})
-    return collections.advance(connection, replace(collection, svm_revision=collection.revision + 1))
+    return collections.advance(
+        connection, replace(collection, svm_revision=collection.revision + 1)
+    )
 
 
 def load(connection: Connection, collection: Collection) -> bytes:

@@ -1,0 +1,24 @@
+"""Options that several calls take."""
+
+from typing import Annotated
+from urllib.parse import unquote
+
+from fastapi import Path, Query
+from pydantic import AfterValidator
+
+Collection = Annotated[str, Query(description="A collection's name. `default` always exists.")]
+MaxSide = Annotated[
+    int | None, Query(ge=1, le=65_535, description="Shrink it to this many pixels each way.")
+]
+
+# Routing leaves slashes and per cent signs escaped: see `envelope`.
+PersonInPath = Annotated[
+    str,
+    Path(description="A person's name, percent-encoded, or their id.", examples=["ada"]),
+    AfterValidator(lambda text: unquote(text)),
+]
+NameInPath = Annotated[
+    str,
+    Path(description="A collection's name, percent-encoded.", examples=["default"]),
+    AfterValidator(lambda text: unquote(text)),
+]

@@ -1,0 +1,41 @@
+"""Rendered people to try the service on."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Response
+
+from anylight.api import replies
+from anylight.api.calls import Call, Route
+from anylight.api.manual import errors, picture
+from anylight.gallery import demo
+
+router = APIRouter(route_class=Route, tags=["Demo"], responses=errors(401, 403))
+
+
+@router.post("/demo", summary="Enrol the demo's people", responses=errors(404, 409, 507))
+async def set_up_demo(call: Call) -> replies.Demo:
+    """Rendered heads, enrolled and trained in the collection `demo`. It is safe to repeat."""
+    summary, names = await call.service.train(demo.set_up, call.service.gallery)
+    collection = replies.Collection.model_validate(summary)
+    return replies.Demo(
+        collection=collection, people=names, probes=(await list_probes(call)).probes
+    )
+
+
+@router.get("/demo", summary="List the demo's probes")
+async def list_probes(call: Call) -> replies.Probes:
+    """Pictures to recognise with `?collection=demo`. Each is named for whom it shows."""
+    return replies.Probes(probes=list(await call.service.read(demo.probes)))
+
+
+@router.get(
+    "/demo/{filename}",
+    summary="Fetch one of the demo's probes",
+    response_class=Response,
+    responses=errors(404) | picture("The probe.", "image/png"),
+)
+async def show_probe(
+    call: Call, filename: Annotated[str, Path(examples=["ada-side-light.png"])]
+) -> Response:
+    """None is lit as the enrolled photos are."""
+    return Response(await call.service.read(demo.probe, filename), media_type="image/png")

@@ -1,0 +1,121 @@
+"""Enrol and train, and the images that are enrolled."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query, Response
+
+from anylight.api import problems, replies
+from anylight.api.calls import Call, Route
+from anylight.api.manual import Terms, errors, picture
+from anylight.api.parameters import Collection, MaxSide
+from anylight.api.problems import Problem
+from anylight.gallery import enrolment, images, training, uploads
+from anylight.gallery.names import DEFAULT_COLLECTION
+
+router = APIRouter(route_class=Route, tags=["Enrolment"], responses=errors(401, 403, 404))
+
+ImageId = Annotated[str, Path(description="From `/enroll` or `/people`.")]
+OwnCollection = Annotated[str | None, Query(description="If given, the image must be in it.")]
+_PICTURE = picture("Upright, and with no metadata.", "image/jpeg", "image/png")
+
+
+@router.post(
+    "/enroll",
+    summary="Add photos of a person",
+    status_code=201,
+    responses=errors(409, 415, 507),
+    openapi_extra=Terms(fields=("person", "file"), many_files=True).openapi(),
+)
+async def enroll(call: Call, collection: Collection = DEFAULT_COLLECTION) -> replies.Enrolment:
+    """Creates the person if need be, and takes effect at once for `relit` and `pa_ransac`.
+
+    One photo works. Three or more, in one pose under different lights, work better. A file that
+    the person has already is stored once. If every file is refused, so is the request.
+    """
+    service = call.service
+    done = await service.write(
+        enrolment.enrol, service.gallery, collection, call.person, call.uploads
+    )
+    faults = [
+        (each.upload.filename, problems.of_refusal(call, each.refusal))
+        for each in done.submissions
+        if each.refusal
+    ]
+    refused = [
+        replies.RefusedFile.model_validate(
+            {"filename": filename, "code": fault.code, "reason": str(fault), **fault.facts}
+        )
+        for filename, fault in faults
+    ]
+    if done.profile is None:
+        raise _all_refused([fault for _, fault in faults], refused)
+    stored = [
+        replies.EnrolledImage(**vars(each.image), new=each.is_new)
+        for each in done.submissions
+        if each.image
+    ]
+    return replies.Enrolment(
+        person=done.profile.person.name,
+        person_id=done.profile.person.id,
+        images=stored,
+        refused=refused,
+        image_count=len(done.profile.images),
+        lights=done.profile.lights,
+        advice=[replies.Advice.model_validate(advice) for advice in done.advice],
+    )
+
+
+@router.post("/train", summary="Bring the SVM up to date", responses=errors(409, 507))
+async def train(call: Call, collection: Collection = DEFAULT_COLLECTION) -> replies.Training:
+    """Only `svm` needs this. Recognition goes on meanwhile.
+
+    It answers when it is done. Until then, `GET /collections/{name}` shows its progress.
+    """
+    report = await call.service.train(training.train, call.service.gallery, collection)
+    return replies.Training.model_validate(report)
+
+
+@router.get(
+    "/images/{id}", summary="Show an enrolled image", response_class=Response, responses=_PICTURE
+)
+async def show_image(
+    call: Call,
+    id: ImageId,  # noqa: A002
+    collection: OwnCollection = None,
+    max_side: MaxSide = None,
+) -> Response:
+    """Re-encoded as JPEG or PNG, so that it carries no GPS position or other metadata."""
+    data, kind = await call.service.read(
+        images.show, call.service.gallery, collection, id, max_side
+    )
+    return Response(data, media_type=kind)
+
+
+@router.delete("/images/{id}", summary="Erase an image", status_code=204, responses=errors(507))
+async def erase_image(call: Call, id: ImageId, collection: OwnCollection = None) -> None:  # noqa: A002
+    """The person is learnt again without it. A person's last image takes them with it."""
+    await call.service.write(images.erase, call.service.gallery, collection, id)
+
+
+@router.post(
+    "/preview",
+    summary="Turn any upload into a picture that a browser shows",
+    response_class=Response,
+    responses=errors(415) | _PICTURE,
+    openapi_extra=Terms(fields=("file",)).openapi(),
+)
+async def preview(call: Call, max_side: MaxSide = None) -> Response:
+    """For HEIC, TIFF, PGM and the like. Nothing is stored."""
+    settings = call.service.gallery.settings
+    data, kind = await call.service.compute(uploads.preview, call.uploads[0], settings, max_side)
+    return Response(data, media_type=kind)
+
+
+def _all_refused(faults: list[Problem], refused: list[replies.RefusedFile]) -> Problem:
+    first = faults[0]
+    if len(faults) == 1:
+        return Problem(first.status, first.code, str(first), refused=refused, **first.facts)
+    detail = f"All {len(faults)} files were refused, each for a reason under 'refused'. {first}"
+    if all(fault.code == first.code for fault in faults):
+        return Problem(first.status, first.code, detail, refused=refused)
+    return Problem(422, "no_usable_file", detail, refused=refused)

@@ -1,0 +1,35 @@
+"""Health and metrics."""
+
+from fastapi import APIRouter
+from fastapi.responses import PlainTextResponse
+
+from anylight.api import replies
+from anylight.api.access import Role
+from anylight.api.calls import Call, Route
+from anylight.api.manual import Terms, errors
+from anylight.gallery import collections
+from anylight.gallery.names import DEFAULT_COLLECTION
+
+router = APIRouter(route_class=Route, tags=["Operation"], responses=errors())
+
+
+@router.get(
+    "/health", summary="Say whether it can answer", openapi_extra=Terms(Role.ANYONE).openapi()
+)
+async def health(call: Call) -> replies.Health:
+    """200 once the models are loaded, for as long as the database answers. It needs no key."""
+    await call.service.read(call.service.gallery.snapshots.current, DEFAULT_COLLECTION)
+    return replies.Health(status="ok")
+
+
+@router.get(
+    "/metrics",
+    summary="Metrics for Prometheus",
+    response_class=PlainTextResponse,
+    responses=errors(401, 403),
+)
+async def metrics(call: Call) -> PlainTextResponse:
+    """Latency by route, outcomes and the gallery's size. No label holds a name."""
+    service, counted = call.service, call.state.metrics
+    text = await service.read(lambda: counted.text(collections.every(service.gallery)))
+    return PlainTextResponse(text, media_type="text/plain; version=0.0.4")

@@ -1,0 +1,185 @@
+"""Recognise, verify and clean."""
+
+from base64 import b64encode
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+
+from anylight.api import replies
+from anylight.api.access import Role, not_for_the_door
+from anylight.api.calls import Call, Route
+from anylight.api.manual import Terms, errors, picture
+from anylight.api.parameters import Collection
+from anylight.arrays import Array
+from anylight.gallery import recognition
+from anylight.gallery.names import DEFAULT_COLLECTION
+from anylight.gallery.recognition import Cleaned, Method, Sighting
+from anylight.imaging import views
+from anylight.recognizers.decision import MIN_CONFIDENCE, Doubt
+
+router = APIRouter(route_class=Route, tags=["Recognition"], responses=errors(401, 403, 404, 415))
+
+MinConfidence = Annotated[
+    float, Query(ge=0, le=1, description="Below this, the answer is unknown or no match.")
+]
+View = Literal["input", "projection", "cleaned", "noise_mask", "panel"]
+
+_NO_FACE = "No face was found. Look at the camera from closer by, and try again."
+_NO_MATCH = "The face does not fit this person well enough. Look straight at the camera."
+_REASONS = {
+    Doubt.NOBODY_ENROLLED: "Nobody is enrolled in this collection. Enrol with POST /enroll.",
+    Doubt.NO_MATCH: (
+        "Nobody enrolled fits well enough. If this person is enrolled, have them look straight at "
+        "the camera with the face uncovered, or enrol more photos taken by this camera."
+    ),
+    Doubt.AMBIGUOUS: (
+        "Two enrolled people fit equally well. If they are one person, delete one of the two. "
+        "Otherwise try again with more of the face lit and uncovered."
+    ),
+    Doubt.TOO_LITTLE_DETAIL: (
+        "Too little of a face shows to tell. Add light, come closer or uncover the face."
+    ),
+}
+
+
+@router.post(
+    "/recognize",
+    summary="Say who is in a picture",
+    responses=errors(409),
+    openapi_extra=Terms(Role.DOOR, ("file",)).openapi(),
+)
+async def recognize(
+    call: Call,
+    collection: Collection = DEFAULT_COLLECTION,
+    method: Annotated[Method, Query(description="`svm` needs `/train` first.")] = Method.RELIT,
+    top_k: Annotated[int, Query(ge=1, le=1000, description="Candidates for each face.")] = 5,
+    min_confidence: MinConfidence = MIN_CONFIDENCE,
+    explain: Annotated[bool, Query(description="Add a reconstruction and a noise mask.")] = False,
+) -> replies.Recognition:
+    """The method ranks the enrolled people, and one check then names the best or says unknown."""
+    door = _at_the_door(call, min_confidence)
+    if door and (explain or "top_k" in call.query_params):
+        raise not_for_the_door("The door key gets no candidates and no images.")
+
+    def work() -> replies.Recognition:
+        seen = recognition.recognise(
+            call.service.gallery,
+            collection,
+            call.uploads[0],
+            method,
+            top_k,
+            min_confidence,
+            explain,
+        )
+        faces = [_face(sighting, door) for sighting in seen.sightings]
+        return replies.Recognition(method=method, width=seen.width, height=seen.height, faces=faces)
+
+    reply = await call.service.compute(work)
+    for outcome in [face.reason_code or "named" for face in reply.faces] or ["no_face"]:
+        call.state.metrics.decided(method, outcome)
+    return reply
+
+
+@router.post(
+    "/verify",
+    summary="Say whether a picture shows one person",
+    openapi_extra=Terms(Role.DOOR, ("person", "file")).openapi(),
+)
+async def verify(
+    call: Call,
+    collection: Collection = DEFAULT_COLLECTION,
+    min_confidence: MinConfidence = MIN_CONFIDENCE,
+    face: Annotated[
+        int | None, Query(ge=0, description="Which face, from 0. By default the dominant one.")
+    ] = None,
+) -> replies.Verification:
+    """The same check as `/recognize` makes, for the person named."""
+    door = _at_the_door(call, min_confidence)
+    gallery, upload = call.service.gallery, call.uploads[0]
+    verdict = await call.service.compute(
+        recognition.verify, gallery, collection, upload, call.person, face, discreet=door
+    )
+    match = verdict.box is not None and verdict.confidence >= min_confidence
+    outcome = "match" if match else "no_match" if verdict.box else "no_face"
+    call.state.metrics.decided("verify", outcome)
+    return replies.Verification(
+        match=match,
+        confidence=verdict.confidence if match or not door else 0,
+        box=verdict.box and replies.Box.model_validate(verdict.box),
+        reason={"no_match": _NO_MATCH, "no_face": _NO_FACE}.get(outcome),
+    )
+
+
+@router.post(
+    "/clean",
+    summary="Find and remove what does not belong on a face",
+    response_model=replies.Cleaning,
+    responses=errors(409) | picture("JSON, or with `view` that picture alone.", "image/png"),
+    openapi_extra=Terms(fields=("file",)).openapi(),
+)
+async def clean(
+    call: Call,
+    collection: Collection = DEFAULT_COLLECTION,
+    person: Annotated[
+        str | None, Query(description="Whose face it is. By default whoever is recognised.")
+    ] = None,
+    view: Annotated[
+        View | None, Query(description="Return one PNG. `panel` has all four side by side.")
+    ] = None,
+    face: Annotated[int, Query(ge=0, description="Which face, from 0 for the largest.")] = 0,
+) -> replies.Cleaning | Response:
+    """Shadows, highlights and covers are noise: what the person's eigenspace cannot express."""
+
+    def work() -> replies.Cleaning | Response:
+        found = recognition.clean(call.service.gallery, collection, call.uploads[0], person, face)
+        if view is None:
+            return _cleaning(found)
+        shown = (
+            views.side_by_side([*found.views.values()]) if view == "panel" else found.views[view]
+        )
+        return Response(views.png(shown), media_type="image/png")
+
+    return await call.service.compute(work)
+
+
+def _at_the_door(call: Call, min_confidence: float) -> bool:
+    if call.role is Role.DOOR and min_confidence < MIN_CONFIDENCE:
+        # It would name the best candidate for any face, and so list the people.
+        raise not_for_the_door(f"The door key may not lower min_confidence below {MIN_CONFIDENCE}.")
+    return call.role is Role.DOOR
+
+
+def _face(sighting: Sighting, door: bool) -> replies.Face:
+    """A door learns nothing of a near miss, which would let a picture be tuned until it passes."""
+    candidates = [
+        replies.Candidate(person=name, score=candidate.score, support=candidate.support)
+        for name, candidate in sighting.candidates.items()
+    ]
+    doubt = Doubt.NO_MATCH if door and sighting.doubt is Doubt.AMBIGUOUS else sighting.doubt
+    return replies.Face(
+        box=replies.Box.model_validate(sighting.box),
+        person=sighting.name,
+        confidence=0 if door and doubt else sighting.confidence,
+        reason=doubt and _REASONS[doubt],
+        reason_code=doubt,
+        candidates=None if door else candidates,
+        **_in_base64(sighting.views),
+    )
+
+
+def _cleaning(found: Cleaned) -> replies.Cleaning:
+    return replies.Cleaning(
+        person=found.name,
+        reason=found.doubt and _REASONS[found.doubt],
+        compared_with=found.compared_with,
+        box=replies.Box.model_validate(found.box),
+        noise_rate=found.cleaning.noise_rate,
+        noise_fraction=found.cleaning.noise_fraction,
+        iterations=found.cleaning.iterations,
+        coefficients=found.cleaning.coefficients,
+        **_in_base64(found.views),
+    )
+
+
+def _in_base64(drawn: dict[str, Array]) -> dict[str, str]:
+    return {name: b64encode(views.png(view)).decode() for name, view in drawn.items()}

@@ -1,0 +1,59 @@
+"""Running the application on uvicorn, in one process or several."""
+
+import os
+import signal
+import socket
+import sys
+import tempfile
+from contextlib import suppress
+from functools import partial
+
+import uvicorn
+from uvicorn.supervisors import Multiprocess
+
+from anylight.api import logs
+from anylight.api.app import create_app
+from anylight.settings import Settings
+
+_STOP_SECONDS = 25
+_WORKER_SILENCE_SECONDS = 60
+"""A worker that is importing or compiling on a busy machine has not hung."""
+
+
+def bind(host: str, port: int) -> socket.socket:
+    """Take the port now, so that a clash shows at once. It listens only when it can answer."""
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name != "nt")
+    listener.bind((host, port))
+    return listener
+
+
+def run(settings: Settings, listener: socket.socket, workers: int) -> bool:
+    """Serve until a signal says to stop. False if it could not start."""
+    config = uvicorn.Config(
+        partial(create_app, settings),
+        factory=True,
+        workers=workers,
+        lifespan="on",
+        ws="none",
+        log_config=logs.configuration(settings.log_level),
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        timeout_graceful_shutdown=_STOP_SECONDS,
+        timeout_worker_healthcheck=_WORKER_SILENCE_SECONDS,
+    )
+    if workers > 1:
+        with tempfile.TemporaryDirectory(prefix="anylight-metrics-") as shared:
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared
+            supervisor = Multiprocess(config, sockets=[listener])
+            supervisor.run()
+        return all(
+            process.exitcode != uvicorn.config.STARTUP_FAILURE for process in supervisor.processes
+        )
+    # Uvicorn raises the signal again once it has stopped, which would read as a failure.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    server = uvicorn.Server(config)
+    with suppress(KeyboardInterrupt):
+        server.run([listener])
+    return server.started

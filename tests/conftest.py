@@ -1,0 +1,96 @@
+import os
+import uuid
+from contextlib import contextmanager
+
+import pytest
+from hypothesis import HealthCheck, settings
+from sqlalchemy import create_engine, make_url
+
+from tests.servers import Server
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@contextmanager
+def _servers(folders):
+    started = []
+
+    def start(*arguments, wait=True, **settings):
+        started.append(server := Server(folders.mktemp("server"), *arguments, **settings).launch())
+        return server.wait() if wait else server
+
+    try:
+        yield start
+    finally:
+        for server in started:
+            server.stop()
+
+
+@pytest.fixture
+def start_server(tmp_path_factory):
+    """Start fresh servers, as in `start_server("--workers", 2, api_key="k")`."""
+    with _servers(tmp_path_factory) as start:
+        yield start
+
+
+@pytest.fixture(scope="module")
+def start_module_server(tmp_path_factory):
+    """The same, for servers that last as long as the module."""
+    with _servers(tmp_path_factory) as start:
+        yield start
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One server with default settings for all tests, which keep to collections of their own."""
+    with _servers(tmp_path_factory) as start:
+        yield start()
+
+
+@pytest.fixture
+def collection(server):
+    """The name of a new collection with whole framing, on the shared server."""
+    server.api.create(name := uuid.uuid4().hex)
+    return name
+
+
+@pytest.fixture
+def api(server, collection):
+    """A client of the shared server that adds `?collection=` to the calls that take it."""
+
+    def add_collection(request):
+        takes_it = ("/enroll", "/train", "/recognize", "/verify", "/clean", "/people", "/images")
+        if request.url.path.startswith(takes_it) and "collection" not in request.url.params:
+            request.url = request.url.copy_add_param("collection", collection)
+
+    with server.client(event_hooks={"request": [add_collection]}) as client:
+        yield client
+
+
+@pytest.fixture
+def postgres_url():
+    """A new, empty database on the PostgreSQL server for tests."""
+    if not (address := os.environ.get("ANYLIGHT_TEST_POSTGRES_URL")):
+        pytest.skip("needs ANYLIGHT_TEST_POSTGRES_URL")
+    url, name = make_url(address).set(drivername="postgresql+psycopg"), f"t{uuid.uuid4().hex}"
+    engine = create_engine(url, isolation_level="AUTOCOMMIT")
+    with engine.connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+        yield url.set(database=name).render_as_string(hide_password=False)
+        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    engine.dispose()
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
+def database_url(request, tmp_path):
+    """An empty database of each kind in turn."""
+    if request.param == "postgres":
+        return request.getfixturevalue("postgres_url")
+    return f"sqlite:///{tmp_path / 'anylight.db'}"

@@ -1,0 +1,132 @@
+"""Real servers for tests: `anylight serve` in a process of its own, called over HTTP."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+
+import httpx
+
+from tests.data import ENROLMENT_LIGHTS, crop_png
+
+COMMAND = [sys.executable, "-m", "anylight"]
+PATIENCE = 180
+"""Seconds. The first start after an install compiles the kernels."""
+
+
+class Api(httpx.Client):
+    """An httpx client, with short ways to upload. Keyword arguments become the query."""
+
+    def upload(self, path, *files, person=None, **options):
+        """Each file is its bytes, or a pair of a name and its bytes."""
+        named = [f if isinstance(f, tuple) else (f"{n}.png", f) for n, f in enumerate(files)]
+        form = {} if person is None else {"person": person}
+        return self.post(path, params=options, data=form, files=[("file", f) for f in named])
+
+    def enrol(self, person, *files, **options):
+        return json_of(self.upload("/enroll", *files, person=person, **options), 201)
+
+    def enrol_head(self, person, seed, **options):
+        """Enrol crops of one rendered head, under enough lights for a full basis."""
+        return self.enrol(
+            person, *(crop_png(seed, *light) for light in ENROLMENT_LIGHTS), **options
+        )
+
+    def recognise(self, file, **options):
+        """The largest face."""
+        return json_of(self.upload("/recognize", file, **options))["faces"][0]
+
+    def create(self, name, framing="whole"):
+        assert self.put(f"/collections/{name}", json={"framing": framing}).is_success
+
+    def names(self, **options):
+        page = json_of(self.get("/people", params={"limit": 1000, **options}))
+        return [person["name"] for person in page["people"]]
+
+
+def json_of(response, status=200):
+    assert response.status_code == status, response.text
+    return response.json()
+
+
+def problem_of(response, status, code):
+    """The body of an error, once it is known to have the one shape."""
+    problem = json_of(response, status)
+    assert response.headers["content-type"] == "application/problem+json"
+    assert (problem["status"], problem["code"]) == (status, code), problem
+    assert problem["request_id"] == response.headers["x-request-id"]
+    return problem
+
+
+class Server:
+    """Settings are keywords: `api_key="k"` sets ANYLIGHT_API_KEY. It listens on a free port."""
+
+    def __init__(self, folder, *arguments, preexec_fn=None, **settings):
+        folder.mkdir(parents=True, exist_ok=True)
+        self.data_dir = settings.setdefault("data_dir", folder / "data")
+        self.env = {name: v for name, v in os.environ.items() if not name.startswith("ANYLIGHT_")}
+        self.env |= {f"ANYLIGHT_{name.upper()}": str(v) for name, v in settings.items()}
+        self._arguments = [str(argument) for argument in arguments]
+        self._preexec_fn = preexec_fn
+        self._log = folder / "server.log"
+        self._clients = []
+
+    def launch(self):
+        with self._log.open("w") as log:
+            self.process = subprocess.Popen(
+                [*COMMAND, "serve", "--port", "0", *self._arguments],
+                env=self.env,
+                stdout=log,
+                stderr=log,
+                preexec_fn=self._preexec_fn,
+            )
+        return self
+
+    def wait(self):
+        """Until it answers. `url` and `api` change with each start."""
+        deadline = time.monotonic() + PATIENCE
+        while not self._answers():
+            assert self.process.poll() is None, self.log
+            assert time.monotonic() < deadline, self.log
+            time.sleep(0.02)
+        self.api = self.client(self.env.get("ANYLIGHT_API_KEY"))
+        return self
+
+    def start(self):
+        return self.launch().wait()
+
+    def stop(self):
+        """Ask it to stop, and give its exit code."""
+        while self._clients:
+            self._clients.pop().close()
+        self.process.terminate()
+        return self.process.wait(PATIENCE)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def client(self, key=None, **options):
+        headers = {"X-API-Key": key} if key else {}
+        options = {"timeout": PATIENCE, "trust_env": False, "verify": False, **options}
+        self._clients.append(Api(base_url=self.url, headers=headers, **options))
+        return self._clients[-1]
+
+    def command(self, *arguments):
+        """Run `anylight ...` with this server's settings."""
+        line = [*COMMAND, *map(str, arguments)]
+        return subprocess.run(line, env=self.env, capture_output=True, text=True, timeout=PATIENCE)
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def _answers(self):
+        if not (found := re.search(r"starting on (\S+)", self.log)):
+            return False
+        self.url = found[1]
+        try:
+            return httpx.get(f"{self.url}/health", trust_env=False, verify=False).is_success
+        except httpx.TransportError:
+            return False

@@ -1,4 +1,4 @@
-"""Face detection by the Haar cascade that comes in OpenCV's wheel."""
+"""Face detection by the Haar cascades that come in OpenCV's wheel."""
 
 import threading
 from collections.abc import Iterator
@@ -10,37 +10,71 @@ import numpy as np
 from anylight.arrays import Array, Floats
 from anylight.matching.poses import ASPECT
 
-_FILE = Path(cv2.__file__).parent / "data" / "haarcascade_frontalface_alt2.xml"
+_FOLDER = Path(cv2.__file__).parent / "data"
 _WINDOW = 20
-_FRAME_IN_SQUARE = np.array([[0.655, 0, 0.1725], [0, 0.655 / ASPECT, 0.214], [0, 0, 1]])
-_BORDER = 3
 _LIFT = 0.45
 _CLOSE_UP = 28
 _AROUND = 0.35
 _LEAST_VOTES = 3
-_MOST_LEADS = 200
+_MOST_LEADS = 300
+_MOST_EYES = 3
 
-_per_thread = threading.local()
-
-
-def detect(pixels: Array, smallest: float, thorough: bool) -> list[Floats]:
-    """A sparse sweep gives leads, and a close look at each one confirms and places it."""
-    squares: list[Floats] = []
-    for lead in _leads(pixels, smallest, thorough):
-        if not any(_same(lead, known) for known in squares):
-            square = _confirmed(pixels, lead)
-            if square is not None and not any(_same(square, known) for known in squares):
-                squares.append(square)
-    return [np.array([[w, 0, x], [0, w, y], [0, 0, 1]]) @ _FRAME_IN_SQUARE for x, y, w in squares]
+# Where the frame lies in the square that a cascade draws around a face, and around either eye.
+_FRAME_IN_FACE = np.array([[0.655, 0, 0.1725], [0, 0.655 / ASPECT, 0.214], [0, 0, 1]])
+_EYES_TO_A_FRAME = (2.2, 2.6, 3.0)
+_FRAME_IN_EYE = [
+    np.array([[width, 0, 0.5 - x * width], [0, width / ASPECT, 0.5 - 0.27 * width], [0, 0, 1]])
+    for width in _EYES_TO_A_FRAME
+    for x in (0.195, 0.805)
+]
 
 
-def _leads(pixels: Array, smallest: float, thorough: bool) -> list[Floats]:
-    """Squares (x, y, width) that the cascade took for faces, the best attested first."""
-    hits = [
-        np.array([x - _BORDER, y - _BORDER, _WINDOW]) * scale
-        for level, scale in _pyramid(pixels, smallest, 1.15 if thorough else 1.4)
-        for x, y, _, _ in _cascade().detectMultiScale(level, 2, 0, maxSize=(_WINDOW, _WINDOW))
-    ]
+class Cascades(threading.local):
+    """A `Detector`. Each thread gets its own, since a cascade keeps the picture it is on."""
+
+    def __init__(self) -> None:
+        self._faces = cv2.CascadeClassifier(str(_FOLDER / "haarcascade_frontalface_alt2.xml"))
+        self._eyes = cv2.CascadeClassifier(str(_FOLDER / "haarcascade_eye.xml"))
+
+    def faces(self, pixels: Array, smallest: float, thorough: bool) -> list[Floats]:
+        """A sparse sweep gives leads, and a close look at each one confirms and places it."""
+        squares: list[Floats] = []
+        levels = _pyramid(pixels, 1.15 * smallest / _WINDOW, 1.15 if thorough else 1.4)
+        for lead in _leads(self._faces, levels):
+            if not any(_same(lead, known) for known in squares):
+                square = self._confirmed(pixels, lead)
+                if square is not None and not any(_same(square, known) for known in squares):
+                    squares.append(square)
+        return [_matrix(square) @ _FRAME_IN_FACE for square in squares]
+
+    def guesses(self, pixels: Array, smallest: float) -> list[Floats]:
+        """An eye may be either one, and tells the face's size only roughly."""
+        width = smallest * _FRAME_IN_FACE[0, 0] / _EYES_TO_A_FRAME[1]
+        eyes = _leads(self._eyes, _pyramid(pixels, width / _WINDOW, 1.2))[:_MOST_EYES]
+        return [_matrix(eye) @ frame for eye in eyes for frame in _FRAME_IN_EYE]
+
+    def _confirmed(self, pixels: Array, lead: Floats) -> Floats | None:
+        x, y, width = lead
+        scale, side = width / _CLOSE_UP, round(width * (1 + 2 * _AROUND))
+        centre = (x + (width - 1) / 2, y + (width - 1) / 2)
+        close_up = _lifted(_reduced(cv2.getRectSubPix(pixels, (side, side), centre), scale))
+        found, votes = self._faces.detectMultiScale2(close_up, 1.1, _LEAST_VOTES - 1)
+        if not len(found):
+            return None
+        square = np.array(found[int(np.argmax(votes))][:3]) * scale
+        square[:2] += np.subtract(centre, (side - 1) / 2)
+        return square
+
+
+def _leads(cascade: "cv2.CascadeClassifier", levels: Iterator[tuple[Array, float]]) -> list[Floats]:
+    """Squares (x, y, width) that the cascade accepts, the best attested first."""
+    hits = []
+    for level, scale in levels:
+        # A face may touch the edge, and one that fills the picture needs more room still.
+        border = 6 if min(level.shape) < 2 * _WINDOW else 2
+        padded = cv2.copyMakeBorder(level, border, border, border, border, cv2.BORDER_REPLICATE)
+        found = cascade.detectMultiScale(padded, 2, 0, maxSize=(_WINDOW, _WINDOW))
+        hits += [np.array([x - border, y - border, _WINDOW]) * scale for x, y, _, _ in found]
     groups: list[list[Floats]] = []
     for hit in reversed(hits):
         if group := next((group for group in groups if _same(hit, group[0])), None):
@@ -50,29 +84,20 @@ def _leads(pixels: Array, smallest: float, thorough: bool) -> list[Floats]:
     return [np.mean(group, axis=0) for group in sorted(groups, key=len, reverse=True)]
 
 
-def _pyramid(pixels: Array, smallest: float, step: float) -> Iterator[tuple[Array, float]]:
-    """Ever smaller copies, with a border so that a face may touch the edge."""
-    scale = 1.12 * smallest / _WINDOW
-    if min(pixels.shape) / scale < _WINDOW - 2 * _BORDER:
+def _pyramid(pixels: Array, scale: float, step: float) -> Iterator[tuple[Array, float]]:
+    """Ever smaller copies, from one that is `scale` times smaller, each with its scale."""
+    least = 0.6 * _WINDOW
+    if min(pixels.shape) / scale < least:
         return
-    base = _lifted(_reduced(pixels, scale))
-    level, shrink = base, 1.0
-    while min(base.shape) / shrink >= _WINDOW - 2 * _BORDER:
-        level = _reduced(base, shrink)
-        yield cv2.copyMakeBorder(level, *[_BORDER] * 4, cv2.BORDER_REPLICATE), scale * shrink
+    base, shrink = _lifted(_reduced(pixels, scale)), 1.0
+    while min(base.shape) / shrink >= least:
+        yield _reduced(base, shrink), scale * shrink
         shrink *= step
 
 
-def _confirmed(pixels: Array, lead: Floats) -> Floats | None:
-    x, y, width = lead
-    scale, side = width / _CLOSE_UP, round(width * (1 + 2 * _AROUND))
-    centre = (x + (width - 1) / 2, y + (width - 1) / 2)
-    close_up = _lifted(_reduced(cv2.getRectSubPix(pixels, (side, side), centre), scale))
-    found, votes = _cascade().detectMultiScale2(close_up, 1.1, _LEAST_VOTES - 1)
-    if not len(found):
-        return None
-    square = np.array(found[int(np.argmax(votes))][:3]) * scale
-    return np.asarray(square + (centre[0] - (side - 1) / 2, centre[1] - (side - 1) / 2, 0))
+def _matrix(square: Floats) -> Floats:
+    x, y, width = square
+    return np.array([[width, 0, x], [0, width, y], [0, 0, 1]])
 
 
 def _same(first: Floats, second: Floats) -> bool:
@@ -90,13 +115,6 @@ def _reduced(pixels: Array, scale: float) -> Array:
 
 
 def _lifted(pixels: Array) -> Array:
-    """Stretched and with its shadows lifted, since the cascade ignores what has low contrast."""
+    """Stretched and with its shadows lifted, since a cascade ignores what has low contrast."""
     lifted = cv2.pow(pixels.astype(np.float32), _LIFT)
     return np.asarray(cv2.normalize(lifted, lifted, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U))
-
-
-def _cascade() -> "cv2.CascadeClassifier":
-    """One for each thread, since a cascade keeps the picture that it is working on."""
-    if not hasattr(_per_thread, "cascade"):
-        _per_thread.cascade = cv2.CascadeClassifier(str(_FILE))
-    return _per_thread.cascade  # type: ignore[no-any-return]

@@ -1,63 +1,78 @@
 """From a picture to the faces in it."""
 
-from collections.abc import Callable
-from typing import Protocol
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from anylight.arrays import Array, Floats
-from anylight.imaging import cascade
+from anylight.imaging.cascade import Cascades
 from anylight.imaging.face import Face, Framing
 from anylight.imaging.picture import Box, Picture
 from anylight.matching import typical
 from anylight.matching.poses import warp_of
 
 SMALLEST_FACE = 48
-_FIRST_SWEEP = 14
-"""The first sweep is for faces down to this fraction of the picture's longer side."""
 _CROP_SHAPES = (0.7, 1.2)
+_FILLS = 0.7
 _TURN = np.radians(7)
 _CLEARLY = 1.06
+_GUESSES_TRIED = 3
 
-# Levels of `typical.faceness`.
-_SURE = 8.5
+# The smallest face that each sweep looks for, as a share of the picture's longer side.
+_FIRST_SWEEP = 1 / 14
+_THOROUGH_SWEEP = 1 / 8
+_GUESSES = 1 / 5
+
+# Levels of `typical.faceness`. About 1 in 100 crops of clutter is likely, and none tried is sure.
+_SURE = 9.5
 _LIKELY = 7.0
-_POSSIBLE = 5.0
 
 
 class Detector(Protocol):
-    def __call__(self, pixels: Array, smallest: float, thorough: bool) -> list[Floats]:
-        """A rough frame for each face at least `smallest` pixels wide, as `Face.cut` takes it.
+    """Each result is a rough frame, as `Face.cut` takes it. Widths are of the whole face."""
 
-        `thorough` is the second try at a picture in which the first found nothing.
-        """
+    def faces(self, pixels: Array, smallest: float, thorough: bool) -> list[Floats]:
+        """Every face at least `smallest` wide. `thorough` is a second try, after finding none."""
+
+    def guesses(self, pixels: Array, smallest: float) -> list[Floats]:
+        """A few places where a face may be, of which too little shows for `faces`."""
+
+
+class _Found(NamedTuple):
+    face: Face
+    faceness: float
 
 
 def find_faces(
     picture: Picture,
     framing: Framing,
-    known: Callable[[Face], bool] = lambda _: False,
-    detect: Detector = cascade.detect,
+    known: Callable[[Face], bool] | None = None,
+    detector: Detector | None = None,
 ) -> list[Face]:
     """Every face, largest first. A constant picture has none under either framing.
 
-    A tight crop can be too dark or too covered to pass for a face in general, and still be
-    plainly one person's. `known` says whether it is.
+    A face can be too dark or too covered to pass for a face in general, and still be plainly one
+    person's. `known` says whether it is.
     """
     if picture.pixels.min() == picture.pixels.max():
         return []
     if framing is Framing.WHOLE:
         return [Face.whole(picture)]
-    if not _CROP_SHAPES[0] <= picture.width / picture.height <= _CROP_SHAPES[1]:
-        return [face for face, _ in _detected(picture, detect)]
-    crop = Face.whole(picture)
-    as_crop = _faceness(crop)
-    if as_crop >= _SURE or known(crop):
-        return [crop]
-    found = _detected(picture, detect)
-    if as_crop >= _LIKELY and all(faceness < as_crop for _, faceness in found):
-        return [crop]
-    return [face for face, _ in found]
+    crop = _as_crop(picture)
+    if crop and (crop.faceness >= _SURE or (known and known(crop.face))):
+        return [crop.face]
+    detector = detector or _cascades()
+    found = _detected(picture, detector)
+    if crop and crop.faceness >= _LIKELY:
+        # A face that fills the picture bears the crop out. A smaller one competes with it.
+        rivals = [one for one in found if one.face.box.area < _FILLS * crop.face.box.area]
+        if all(one.faceness < crop.faceness for one in rivals):
+            return [crop.face]
+    if found or known is None:
+        return sorted((face for face, _ in found), key=lambda face: -face.box.area)
+    return next(([face] for face in _guessed(picture, detector) if known(face)), [])
 
 
 def dominant_face(faces: list[Face]) -> Face | None:
@@ -67,42 +82,63 @@ def dominant_face(faces: list[Face]) -> Face | None:
     return None
 
 
-def _detected(picture: Picture, detect: Detector) -> list[tuple[Face, float]]:
-    """A large picture is swept for small faces only if it has no large one, or is a crowd."""
-    pixels = picture.pixels
-    least = max(SMALLEST_FACE * pixels.shape[1] / picture.width, 24)
-    smallest = max(max(pixels.shape) / _FIRST_SWEEP, least)
-    found = _aligned(picture, detect(pixels, smallest, thorough=False))
-    if smallest > least and (len(found) != 1):
-        found = _aligned(picture, detect(pixels, least, thorough=False))
-    found = found or _aligned(picture, detect(pixels, smallest, thorough=True))
-    return sorted(found, key=lambda pair: -pair[0].box.area)
+_cascades = cache(Cascades)
 
 
-def _aligned(picture: Picture, frames: list[Floats]) -> list[tuple[Face, float]]:
-    """Each frame set straight, less those that hold no face or the same as a better one."""
-    found = [_upright(Face.cut(picture, frame)) for frame in frames]
-    kept: list[tuple[Face, float]] = []
-    for face, faceness in sorted(found, key=lambda pair: -pair[1]):
-        if faceness >= _POSSIBLE and not any(_overlap(face.box, other.box) for other, _ in kept):
-            kept.append((face, faceness))
-    return kept
+def _as_crop(picture: Picture) -> _Found | None:
+    if not _CROP_SHAPES[0] <= picture.width / picture.height <= _CROP_SHAPES[1]:
+        return None
+    return _judged(Face.whole(picture), reach=1)
 
 
-def _upright(face: Face) -> tuple[Face, float]:
+def _detected(picture: Picture, detector: Detector) -> list[_Found]:
+    """A large picture is swept for its smallest faces unless it is a portrait of one person."""
+
+    def sweep(share: float, thorough: bool = False) -> list[_Found]:
+        frames = detector.faces(picture.pixels, _smallest(picture, share), thorough)
+        return _distinct(_upright(Face.cut(picture, frame)) for frame in frames)
+
+    found = sweep(_FIRST_SWEEP)
+    if len(found) != 1 and _smallest(picture, 0) < _smallest(picture, _FIRST_SWEEP):
+        found = _distinct(found + sweep(0))
+    return found or sweep(_THOROUGH_SWEEP, thorough=True)
+
+
+def _guessed(picture: Picture, detector: Detector) -> list[Face]:
+    frames = detector.guesses(picture.pixels, _smallest(picture, _GUESSES))
+    judged = [_judged(Face.cut(picture, frame), reach=3) for frame in frames]
+    return [face for face, _ in sorted(judged, key=lambda one: -one.faceness)[:_GUESSES_TRIED]]
+
+
+def _smallest(picture: Picture, share: float) -> float:
+    """In `picture.pixels`, which for a large photo are fewer than the original's."""
+    least = SMALLEST_FACE * picture.pixels.shape[1] / picture.width
+    return float(max(share * max(picture.pixels.shape), least, SMALLEST_FACE / 2))
+
+
+def _upright(face: Face) -> _Found:
     """Turned while that makes it clearly more of a face. Registration takes up the rest."""
-    best, most = face, _faceness(face, reach=2)
+    best = _judged(face, reach=2)
     for turn in (_TURN, -_TURN):
         for steps in (1, 2):
-            turned = face.moved(warp_of(np.array([0, 0, steps * turn, 0])))
-            if (faceness := _faceness(turned, reach=2)) < _CLEARLY * most:
+            turned = _judged(face.moved(warp_of(np.array([0, 0, steps * turn, 0]))), reach=2)
+            if turned.faceness < _CLEARLY * best.faceness:
                 break
-            best, most = turned, faceness
-    return best, most
+            best = turned
+    return best
 
 
-def _faceness(face: Face, reach: int = 1) -> float:
-    return typical.faceness(face.canvas(typical.BAND), reach)
+def _judged(face: Face, reach: int) -> _Found:
+    return _Found(face, typical.faceness(face.canvas(typical.BAND), reach))
+
+
+def _distinct(found: Iterable[_Found]) -> list[_Found]:
+    """Less those that hold no face, or the same one as a better frame."""
+    kept: list[_Found] = []
+    for one in sorted(found, key=lambda one: -one.faceness):
+        if one.faceness >= _LIKELY and not any(_overlap(one.face.box, k.face.box) for k in kept):
+            kept.append(one)
+    return kept
 
 
 def _overlap(first: Box, second: Box) -> bool:

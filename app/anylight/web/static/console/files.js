@@ -18,7 +18,7 @@ export function receiveFiles({ page, button, input }, take) {
       if (!data.types.includes("Files")) return;
       event.preventDefault();
       page.classList.toggle("dragging", type === "dragover");
-      if (!page.hidden) handle?.(data);
+      if (page.checkVisibility()) handle?.(data);
     });
   whenShown("dragover");
   whenShown("dragleave");

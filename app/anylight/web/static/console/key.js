@@ -10,7 +10,7 @@ export const currentKey = () => sessionStorage.getItem("key");
 /** Replace a key that was refused. Calls that were refused together share one question. */
 export async function replaceKey(refused, cause) {
   if (currentKey() !== refused) return;
-  asking ??= askForKey(refused ? cause : "").finally(() => (asking = null));
+  asking ??= askForKey(cause).finally(() => (asking = null));
   await asking;
 }
 

@@ -11,8 +11,9 @@ export function clearStage() {
   $("probe-prompt").hidden = false;
 }
 
-export async function showPicture(preview, name) {
+export async function showPicture(preview, name, signal) {
   const { width, height } = await createImageBitmap(preview);
+  signal.throwIfAborted();
   stage.style.setProperty("--aspect", width / height);
   fill(stage, image(preview, name));
   stage.hidden = false;

@@ -1,0 +1,61 @@
+// Calls to the server. Paths are relative, so the console works under a proxy's prefix too.
+
+import { currentKey, replaceKey } from "./key.js";
+
+const KEY_PROBLEMS = {
+  key_required: "",
+  wrong_key: "That is not this server’s key.",
+  door_key: "That is the door key, which may only recognise. The console needs the full key.",
+};
+
+/** An error reply, with the members of its problem details. */
+export class Problem extends Error {
+  constructor(details) {
+    super(details.detail);
+    Object.assign(this, { code: details.code, refused: details.refused });
+  }
+}
+
+export const collectionPath = (name) => `collections/${encodeURIComponent(name)}`;
+
+/** The reply's JSON, or its picture as a blob. `form` holds `files`, and perhaps a `person`. */
+export async function call(method, path, { query = {}, form, json, signal } = {}) {
+  const url = new URL(path, location);
+  url.search = new URLSearchParams(query);
+  const body = form ? formData(form) : JSON.stringify(json);
+  for (;;) {
+    const key = currentKey();
+    const headers = {
+      ...(key && { "X-API-Key": key }),
+      ...(json && { "Content-Type": "application/json" }),
+    };
+    const response = await fetch(url, { method, headers, body, signal }).catch((error) => {
+      throw signal?.aborted ? error : unreachable(form);
+    });
+    const isJson = response.headers.get("Content-Type")?.includes("json");
+    const reply = await (isJson && response.status !== 204 ? response.json() : response.blob());
+    if (response.ok) return reply;
+    if (!reply.code) throw new Error(`The server, or a proxy before it, answered ${response.status}.`);
+    if (!Object.hasOwn(KEY_PROBLEMS, reply.code)) throw new Problem(reply);
+    await replaceKey(key, KEY_PROBLEMS[reply.code]);
+  }
+}
+
+export const thumbnail = (id, signal) =>
+  call("GET", `images/${id}`, { query: { max_side: 320 }, signal });
+
+/** Browsers cannot show HEIC, TIFF or PGM, and the server knows which way is up. */
+export const preview = (file, side, signal) =>
+  call("POST", "preview", { query: { max_side: side }, form: { files: [file] }, signal });
+
+function formData({ person, files }) {
+  const data = new FormData();
+  if (person !== undefined) data.append("person", person);
+  for (const file of files) data.append("file", file);
+  return data;
+}
+
+function unreachable(form) {
+  const upload = form ? ", and that the file is still there and within its size limit" : "";
+  return new Error(`The server did not answer. Check that it is running${upload}.`);
+}

@@ -107,6 +107,11 @@ def test_a_pgm_of_any_depth_stays_proportional():
         assert distance(pixels * (GREY.mean() / pixels.mean()), GREY) < 1.5
 
 
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_a_text_pgm_needs_no_final_newline(line_end):
+    assert np.array_equal(decode(file_in("text.pgm").replace(b"\n", line_end).strip()).pixels, GREY)
+
+
 def test_floats_that_are_no_brightness_become_black():
     samples = np.array([[np.nan, np.inf, -np.inf], [-3, 0.5, 1]], np.float32)
     assert decode(saved(samples, "TIFF")).pixels.tolist() == [[0, 0, 0], [0, 127.5, 255]]

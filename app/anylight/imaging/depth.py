@@ -15,7 +15,8 @@ cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 def deep_samples(image: ImageFile, data: bytes) -> Array | None:
     """Grey (rows, columns) or RGB (rows, columns, 3) values, or None if Pillow's 8 bits will do."""
     if _needs_opencv(image):
-        samples = _from_opencv(data)
+        # OpenCV takes a text PGM with no final newline for a truncated one.
+        samples = _from_opencv(data + b"\n" if data.startswith((b"P2", b"P3")) else data)
     elif image.mode.startswith(("I", "F")):
         samples = np.asarray(image)
     else:

@@ -40,6 +40,8 @@ def install(with_tools: bool) -> None:
     packages = ["--constraint", LOCK.name, "--editable", ".[postgres]", *tools]
     if subprocess.run([*pip, *packages], cwd=ROOT, stdout=sys.stderr).returncode:
         sys.exit("The installation failed. pip's message is above.")
+    if not (VENV / "anylight.installed").exists():
+        subprocess.run([PYTHON, ROOT / "scripts/compile_kernels.py"], check=True)
     for done in (receipt, VENV / "anylight.installed"):
         done.write_text(wanted, "utf-8")
 

@@ -1,0 +1,58 @@
+# docker compose up                                  one server on SQLite, at 127.0.0.1:8000
+# POSTGRES_PASSWORD=... docker compose up replica    two on PostgreSQL, at ports 8001 and 8002
+# ANYLIGHT_* settings, and the password, may go in a file named .env beside this one.
+name: anylight
+
+x-server: &server
+  build: .
+  env_file:
+    - path: .env
+      required: false
+  volumes:
+    - data:/data # It holds the key too, so every server has the same one.
+  restart: unless-stopped
+  stop_grace_period: 30s
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+
+services:
+  anylight:
+    <<: *server
+    ports: ["127.0.0.1:8000:8000"]
+
+  replica:
+    <<: *server
+    profiles: [postgres]
+    deploy:
+      replicas: 2
+    ports: ["127.0.0.1:8001-8002:8000"]
+    environment:
+      ANYLIGHT_DATABASE_URL: postgresql://anylight@postgres/anylight
+      PGPASSWORD: ${POSTGRES_PASSWORD:-}
+    networks: [default, database]
+    depends_on:
+      postgres:
+        condition: service_healthy
+
+  postgres:
+    image: postgres:17
+    profiles: [postgres]
+    environment:
+      POSTGRES_USER: anylight
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-} # With none, PostgreSQL says so and stops.
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    networks: [database]
+    restart: unless-stopped
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, anylight]
+      interval: 2s
+      retries: 30
+
+networks:
+  database:
+    internal: true
+
+volumes:
+  data:
+  postgres:

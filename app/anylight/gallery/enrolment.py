@@ -16,7 +16,7 @@ from anylight.gallery.learning import relearn
 from anylight.gallery.lookup import collection_named, find_person, no_such_person
 from anylight.gallery.people import Profile, read_profile
 from anylight.gallery.snapshots import Snapshot, key_of
-from anylight.gallery.uploads import Upload, faces_in, subject_of
+from anylight.gallery.uploads import Upload, picture_and_faces, subject_of
 from anylight.imaging.face import Face, Framing
 from anylight.recognizers.decision import lookalike
 from anylight.store import collections, images, people
@@ -135,7 +135,7 @@ def _find_faces(
             continue
         try:
             if submission.face is None:
-                faces = faces_in(upload, framing, gallery.settings)
+                _, faces = picture_and_faces(upload, framing, gallery.settings)
                 submission.face = subject_of(upload, faces, framing)
             held.add(submission.sha256)
         except Refusal as refusal:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 
 from anylight.arrays import Array
 from anylight.gallery.errors import Conflict
@@ -10,8 +11,9 @@ from anylight.gallery.lookup import no_such_person
 from anylight.gallery.names import PERSON_ID, canonical
 from anylight.gallery.snapshots import Snapshot
 from anylight.gallery.training import too_large
-from anylight.gallery.uploads import Upload, faces_in, picture_and_faces, subject_of
-from anylight.imaging.picture import Box
+from anylight.gallery.uploads import Upload, picture_and_faces, subject_of
+from anylight.imaging.face import Face
+from anylight.imaging.picture import Box, Picture
 from anylight.imaging.views import over_box
 from anylight.recognizers import cleaning, decision, svm
 from anylight.recognizers.base import Candidate, Recognizer
@@ -20,6 +22,7 @@ from anylight.recognizers.decision import Doubt
 from anylight.recognizers.pa_ransac import PaRansac
 from anylight.recognizers.probe import register
 from anylight.recognizers.relit import Relit
+from anylight.recognizers.roster import Roster
 
 
 class Method(StrEnum):
@@ -79,7 +82,7 @@ def recognise(
     snapshot = gallery.snapshots.current(collection)
     roster, people = snapshot.roster, snapshot.people
     recognizer = _recognizer(gallery, snapshot, method)
-    picture, faces = picture_and_faces(upload, roster.framing, gallery.settings)
+    picture, faces = _look(gallery, roster, upload)
     sightings = []
     for face in faces:
         found = decision.recognise(face, roster, recognizer, top_k, min_confidence)
@@ -103,7 +106,7 @@ def verify(
     key = _key(snapshot, name)
     if key is None and not discreet:
         raise no_such_person(snapshot.collection, name)
-    faces = faces_in(upload, roster.framing, gallery.settings)
+    _, faces = _look(gallery, roster, upload)
     if not faces:
         return Verdict(None, 0.0)
     face = subject_of(upload, faces, roster.framing, index)
@@ -124,7 +127,7 @@ def clean(
     key = None if name is None else _key(snapshot, name)
     if name is not None and key is None:
         raise no_such_person(snapshot.collection, name)
-    faces = faces_in(upload, roster.framing, gallery.settings)
+    _, faces = _look(gallery, roster, upload)
     face = subject_of(upload, faces, roster.framing, index)
     if key is not None:
         probe, doubt = register(face, roster, key), None
@@ -143,6 +146,12 @@ def clean(
     }
     closest = snapshot.people[key].name
     return Cleaned(face.box, None if doubt else closest, doubt, closest, result, views)
+
+
+def _look(gallery: Gallery, roster: Roster, upload: Upload) -> tuple[Picture, list[Face]]:
+    """Somebody enrolled may vouch for a face that is too dark for the detector."""
+    known = partial(decision.is_known, roster) if roster else None
+    return picture_and_faces(upload, roster.framing, gallery.settings, known)
 
 
 def _key(snapshot: Snapshot, name_or_id: str) -> str | None:

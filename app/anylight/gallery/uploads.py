@@ -1,6 +1,6 @@
 """From an uploaded file to its faces, or to a refusal that names the file."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
@@ -24,17 +24,16 @@ def preview(upload: Upload, settings: Settings, max_side: int | None) -> tuple[b
         return without_metadata(upload.data, max_side, settings.max_pixels)
 
 
-def faces_in(upload: Upload, framing: Framing, settings: Settings) -> list[Face]:
-    """Every face, largest first."""
-    return picture_and_faces(upload, framing, settings)[1]
-
-
 def picture_and_faces(
-    upload: Upload, framing: Framing, settings: Settings
+    upload: Upload,
+    framing: Framing,
+    settings: Settings,
+    known: Callable[[Face], bool] | None = None,
 ) -> tuple[Picture, list[Face]]:
+    """Faces come largest first. `known` is that of `find_faces`."""
     with _naming(upload):
         picture = decode(upload.data, settings.max_pixels)
-    faces = find_faces(picture, framing)
+    faces = find_faces(picture, framing, known)
     if len(faces) > settings.max_faces:
         cause = f"It shows {len(faces)} faces, and the limit is {settings.max_faces}."
         raise TooLarge("too_many_faces", f"{upload.filename}: {cause}")

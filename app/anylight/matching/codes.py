@@ -68,9 +68,9 @@ def encode(responses: Floats, band: Band) -> Array:
     return np.asarray(_words(responses, band.stride))
 
 
-def template(words: Array, band: Band) -> Array:
-    """The cells of a face that stays where it is: uint64, (2, CELLS)."""
-    rows, columns = band.corners.T
+def template(words: Array, band: Band, shift: tuple[int, int] = (0, 0)) -> Array:
+    """The cells of a face, `shift` pixels down and across from home: uint64, (2, CELLS)."""
+    rows, columns = (band.corners + shift).T
     return np.stack([words[rows, columns], words[rows + 2 * band.stride, columns]])
 
 

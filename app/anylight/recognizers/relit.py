@@ -1,13 +1,22 @@
 """The default method."""
 
+import cv2
 import numpy as np
 
+from anylight.arrays import Floats, Mask
 from anylight.imaging.face import SIDE
+from anylight.matching.codes import logarithm
+from anylight.matching.trust import agreement_map
 from anylight.recognizers.base import Candidate, Explanation
+from anylight.recognizers.coding import codes_of
 from anylight.recognizers.comparison import compare
 from anylight.recognizers.person import PersonModel
 from anylight.recognizers.probe import Probe
 from anylight.recognizers.roster import Roster
+
+_TRUSTED = 0.16
+"""Unrelated pictures reach about 0.1, since each place takes the best of many tries."""
+_SHADING_SPREAD = 2.5
 
 
 class Relit:
@@ -18,7 +27,23 @@ class Relit:
         return [Candidate(key, found.score(key)) for key in list(found.rows)[:top_k]]
 
     def explain(self, probe: Probe, person: PersonModel) -> Explanation:
-        basis = person.light.basis.astype(np.float32)
-        fit = np.maximum(np.linalg.lstsq(basis.T, probe.image)[0] @ basis, 0)
-        noise = np.abs(fit - probe.image) > 0.3 * probe.image.mean()
-        return Explanation(fit.reshape(SIDE, SIDE), noise.reshape(SIDE, SIDE))
+        """Noise is where the probe's codes agree with none of the person's looks."""
+        codes = codes_of(probe.face)
+        fit = max((agreement_map(codes, looks) for looks in person.views), key=np.mean)
+        trusted = cv2.resize(fit, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC) >= _TRUSTED
+        image = probe.image.reshape(SIDE, SIDE)
+        return Explanation(_relit(person.light.basis, image, trusted), ~trusted)
+
+
+def _relit(basis: Floats, image: Floats, trusted: Mask) -> Floats:
+    """The person's own texture, under the shading of the image's trusted pixels."""
+    weights = np.where(trusted, 1, 1e-3).astype(np.float32)
+    flat = weights.ravel()
+    light = np.linalg.lstsq((basis * flat).T, image.ravel() * flat)[0]
+    # Real shadows keep some of the frontal image, because light bounces.
+    lit = np.maximum(light @ basis, 0.15 * image.mean() * np.abs(basis[0])).reshape(SIDE, SIDE)
+    shading = logarithm(image) - logarithm(lit)
+    total, share = (
+        cv2.GaussianBlur(a, (0, 0), _SHADING_SPREAD) for a in (shading * trusted, weights)
+    )
+    return np.asarray(lit * np.exp(total / (share + 0.05)))

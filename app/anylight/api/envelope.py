@@ -1,4 +1,4 @@
-"""What surrounds every request: its id, its log line, its metrics and the last resort for faults."""
+"""What surrounds every request: its id, log line and metrics, and the last resort for faults."""
 
 import logging
 import re
@@ -33,7 +33,8 @@ class Envelope:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self._app(scope, receive, send)
+            await self._app(scope, receive, send)
+            return
         started, status = time.perf_counter(), 0
         _keep_slashes_escaped(scope)
         request = Request(scope)

@@ -39,7 +39,7 @@ _REMEDIES = {
 _HEADERS = {401: {"WWW-Authenticate": "APIKey"}, 503: {"Retry-After": "1"}}
 
 
-class Problem(Exception):  # noqa: N818
+class Problem(Exception):
     def __init__(self, status: int, code: str, detail: str, **facts: object) -> None:
         super().__init__(detail)
         self.status = status

@@ -1,6 +1,6 @@
 """`anylight key`."""
 
-from anylight.cli.serve import load_settings
+from anylight.cli.environment import load_settings
 from anylight.cli.terminal import fail, say
 
 

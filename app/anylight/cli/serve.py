@@ -1,21 +1,11 @@
 """`anylight serve`."""
 
-import os
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from anylight.cli.terminal import Exit, fail, say, warn
-
-if TYPE_CHECKING:
-    from anylight.settings import Settings
-
-_BLAS_THREADS = (
-    "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "VECLIB_MAXIMUM_THREADS",
-)
+from anylight.cli.environment import load_settings, use_one_blas_thread
+from anylight.cli.terminal import fail, say
 
 
 def serve(
@@ -26,8 +16,7 @@ def serve(
     workers: Annotated[int, typer.Option(min=1, help="Processes that answer requests.")] = 1,
 ) -> None:
     """Run the server. It creates or migrates its own database."""
-    # BLAS reads these as it loads. Requests run in parallel, and its threads would fight them.
-    os.environ.update(dict.fromkeys(_BLAS_THREADS, "1"))
+    use_one_blas_thread()
     settings = load_settings(host=host)
 
     from anylight.api import access, keys, server
@@ -57,22 +46,3 @@ def serve(
         say("Only this machine can call it, and it needs no key.")
     if not server.run(settings, listener, workers):
         fail("The server could not start. The log above has the cause.")
-
-
-def load_settings(**given: str) -> "Settings":
-    """The environment's settings, or an exit that names each variable that is wrong."""
-    from pydantic import ValidationError
-
-    from anylight.settings import Settings, misspelt_variables
-
-    for variable, meant in misspelt_variables().items():
-        warn(f"{variable} is no setting, and has no effect. Did you mean {meant}?")
-    try:
-        return Settings(**given)  # type: ignore[arg-type]
-    except ValidationError as error:
-        faults = [
-            "".join(f"ANYLIGHT_{str(name).upper()}: " for name in fault["loc"][:1])
-            + fault["msg"].removeprefix("Value error, ")
-            for fault in error.errors()
-        ]
-        fail(f"{'. '.join(faults)}.", Exit.USAGE)

@@ -5,10 +5,10 @@ from enum import StrEnum
 
 from sqlalchemy import Connection
 
-from anylight.gallery.errors import Conflict, Invalid
+from anylight.gallery.errors import Conflict
 from anylight.gallery.gallery import Gallery
 from anylight.gallery.lookup import collection_named
-from anylight.gallery.names import DEFAULT_COLLECTION, new_name
+from anylight.gallery.names import DEFAULT_COLLECTION, new_collection_name
 from anylight.imaging.face import Framing
 from anylight.recognizers import svm
 from anylight.recognizers.person import RECIPE
@@ -47,9 +47,7 @@ def show(gallery: Gallery, name: str) -> Summary:
 
 def put(gallery: Gallery, name: str, framing: Framing | None) -> tuple[Summary, bool]:
     """Create a collection or change an empty one. Also says whether it was created."""
-    name = new_name(name, gallery.settings.max_name_length)
-    if name in (".", ".."):
-        raise Invalid("invalid_name", f"'{name}' cannot stand in a path. Choose another name.")
+    name = new_collection_name(name, gallery.settings.max_name_length)
     with gallery.database.writing() as connection:
         created = collections.add(connection, name, framing or Framing.FACE, RECIPE)
         collection = collection_named(connection, name, lock=True)

@@ -38,6 +38,14 @@ def new_name(name: str, max_length: int) -> str:
     return name
 
 
+def new_collection_name(name: str, max_length: int) -> str:
+    """A collection has no id to stand for it, so its name must fit in a path."""
+    name = new_name(name, max_length)
+    if name in (".", ".."):
+        raise Invalid("invalid_name", f"'{name}' cannot stand in a path. Choose another name.")
+    return name
+
+
 def printable_filename(filename: str) -> str:
     return _NOT_TEXT.sub("\ufffd", filename[-_FILENAME_LENGTH:]) or "unnamed"
 

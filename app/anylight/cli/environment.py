@@ -1,0 +1,40 @@
+"""What the commands that open the database take from the environment, and put into it."""
+
+import os
+from typing import TYPE_CHECKING
+
+from anylight.cli.terminal import Exit, fail, warn
+
+if TYPE_CHECKING:
+    from anylight.settings import Settings
+
+_BLAS_THREADS = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
+
+
+def use_one_blas_thread() -> None:
+    """Requests run in parallel, and BLAS's threads would fight them. Call it before NumPy loads."""
+    os.environ.update(dict.fromkeys(_BLAS_THREADS, "1"))
+
+
+def load_settings(**given: str) -> "Settings":
+    """The environment's settings, or an exit that names each variable that is wrong."""
+    from pydantic import ValidationError
+
+    from anylight.settings import Settings, misspelt_variables
+
+    for variable, meant in misspelt_variables().items():
+        warn(f"{variable} is no setting, and has no effect. Did you mean {meant}?")
+    try:
+        return Settings(**given)  # type: ignore[arg-type]
+    except ValidationError as error:
+        faults = [
+            "".join(f"ANYLIGHT_{str(name).upper()}: " for name in fault["loc"][:1])
+            + fault["msg"].removeprefix("Value error, ")
+            for fault in error.errors()
+        ]
+        fail(f"{'. '.join(faults)}.", Exit.USAGE)

@@ -1,0 +1,106 @@
+"""`anylight export` and `anylight import`. They open the database itself, beside any server."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Annotated
+
+import typer
+
+from anylight.cli.environment import load_settings, use_one_blas_thread
+from anylight.cli.terminal import Exit, counted, fail, progress_bar, warn
+
+if TYPE_CHECKING:
+    from anylight.gallery.gallery import Gallery
+
+_STREAM = Path("-")
+
+
+def export(
+    file: Annotated[Path, typer.Argument(help="The zip to write, or - for standard output.")],
+    collection: Annotated[
+        list[str] | None, typer.Option(help="Only this one. It may be given several times.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Save collections as a zip of their original photos, a folder a person."""
+    if file == _STREAM and sys.stdout.isatty():
+        fail("A zip cannot be shown on a terminal. Redirect it, or name a file.", Exit.USAGE)
+    if file != _STREAM and file.exists() and not (force and file.is_file()):
+        fail(f"{file} exists. Name a new file, or replace an old one with --force.", Exit.USAGE)
+    with _gallery(f"Cannot export to {file}") as (gallery, progress), _written(file) as output:
+        from anylight.gallery import exporting
+
+        manifest = exporting.export(gallery, collection or [], output, progress)
+    people = [person for each in manifest.collections for person in each.people]
+    images = counted(sum(len(person.images) for person in people), "image")
+    warn(f"Exported {counted(len(people), 'person', 'people')} and {images}.")
+
+
+def import_(
+    file: Annotated[Path, typer.Argument(help="A zip from export, or - for standard input.")],
+    merge: Annotated[
+        bool, typer.Option("--merge", help="Take people of the same name to be the same person.")
+    ] = False,
+) -> None:
+    """Add an export's collections to the database. It is safe to run again."""
+    with _gallery(f"Cannot import {file}") as (gallery, progress), _read(file) as source:
+        from anylight.gallery import importing
+
+        report = importing.import_(gallery, source, merge, progress)
+    for reason in report.refused:
+        warn(reason)
+    summary = (
+        f"Imported {counted(report.added, 'image')} into {gallery.database.location} "
+        f"({report.held:,} there already, {len(report.refused):,} refused)."
+    )
+    (fail if report.refused else warn)(summary)
+
+
+@contextmanager
+def _gallery(failure: str) -> Iterator[tuple["Gallery", Callable[[int, int], None]]]:
+    use_one_blas_thread()
+    settings = load_settings()
+
+    from anylight.gallery.errors import Refusal
+    from anylight.gallery.gallery import open_gallery
+    from anylight.store.errors import StoreError
+
+    try:
+        with open_gallery(settings) as gallery, progress_bar() as bar:
+            task = bar.add_task("People", total=None)
+            yield gallery, lambda done, total: bar.update(task, completed=done, total=total)
+    except (Refusal, StoreError) as error:
+        fail(f"{failure}: {error}")
+    except OSError as error:
+        fail(f"{failure}: {error.strerror or error}.")
+
+
+@contextmanager
+def _written(file: Path) -> Iterator[IO[bytes]]:
+    """The file appears only once it is whole, and only its owner can read it."""
+    if file == _STREAM:
+        yield sys.stdout.buffer
+        return
+    descriptor, draft = tempfile.mkstemp(".part", f"{file.name}.", file.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as output:
+            yield output
+            output.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(file)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+@contextmanager
+def _read(file: Path) -> Iterator[IO[bytes]]:
+    """A zip is read from its end, so a stream is first copied to a file that has no name."""
+    with tempfile.TemporaryFile() if file == _STREAM else file.open("rb") as source:
+        if file == _STREAM:
+            shutil.copyfileobj(sys.stdin.buffer, source)
+        yield source

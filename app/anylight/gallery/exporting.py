@@ -1,0 +1,72 @@
+"""Writing collections to an archive, while servers go on using them."""
+
+from collections.abc import Callable, Sequence
+from typing import IO
+from zipfile import ZipFile
+
+from anylight.gallery.archive import (
+    ArchivedCollection,
+    ArchivedImage,
+    ArchivedPerson,
+    Manifest,
+    Writer,
+)
+from anylight.gallery.errors import Conflict
+from anylight.gallery.gallery import Gallery
+from anylight.gallery.lookup import collection_named
+from anylight.imaging.face import Framing
+from anylight.store import collections, images, people
+from anylight.store.people import Person
+
+
+def export(
+    gallery: Gallery, names: Sequence[str], file: IO[bytes], progress: Callable[[int, int], None]
+) -> Manifest:
+    """Export the collections named, or else all. It holds whatever stayed enrolled throughout.
+
+    No transaction spans it, because an erasure has to wait for every reader.
+    """
+    with gallery.database.reading() as connection:
+        chosen = [collection_named(connection, name) for name in names]
+        members = {
+            collection: sorted(people.every(connection, collection), key=lambda one: one.serial)
+            for collection in chosen or collections.every(connection)
+        }
+    done, total = 0, sum(map(len, members.values()))
+    if not total:
+        cause = f"Nobody is enrolled there. The database is {gallery.database.location}."
+        raise Conflict("nobody_enrolled", cause)
+
+    manifest = Manifest(format=1, collections=[])
+    with ZipFile(file, "w") as archive:
+        writer = Writer(archive)
+        for collection, everyone in members.items():
+            folder, archived = writer.place("", collection.name), []
+            for person in everyone:
+                archived.append(_person(gallery, writer, folder, person))
+                progress(done := done + 1, total)
+            manifest.collections.append(
+                ArchivedCollection(
+                    name=collection.name,
+                    framing=Framing(collection.framing),
+                    svm_trained=collection.svm_revision is not None,
+                    people=[person for person in archived if person.images],
+                )
+            )
+        writer.finish(manifest)
+    return manifest
+
+
+def _person(gallery: Gallery, writer: Writer, parent: str, person: Person) -> ArchivedPerson:
+    with gallery.database.reading() as connection:
+        own = images.of(connection, person)
+    folder, archived = writer.place(parent, person.name), []
+    for image in own:
+        with gallery.database.reading() as connection:
+            if not images.owner(connection, image.id):
+                continue
+            original = images.original(connection, image.id)
+        path = writer.place(folder, image.filename)
+        writer.add(path, original)
+        archived.append(ArchivedImage.model_validate(vars(image) | {"path": path}))
+    return ArchivedPerson.model_validate(vars(person) | {"images": archived})

@@ -1,0 +1,107 @@
+"""Databases of each size, built once and kept for as long as the code would build the same."""
+
+import hashlib
+import multiprocessing
+import shutil
+from contextlib import AbstractContextManager, suppress
+from itertools import islice
+from pathlib import Path
+
+import cv2
+
+from anylight.cli.terminal import progress_bar, warn
+from anylight.gallery import collections
+from anylight.gallery.enrolment import Submission, submit
+from anylight.gallery.errors import Refusal
+from anylight.gallery.gallery import Gallery, open_gallery
+from anylight.gallery.names import DEFAULT_COLLECTION
+from anylight.gallery.uploads import Upload, faces_in, subject_of
+from anylight.imaging.face import Framing
+from anylight.recognizers.person import RECIPE, learn_person
+from anylight.rendering import Head
+from anylight.settings import Settings
+from scripts.benchmark.photos import PEOPLE, Filler, Photos
+
+WHOLE = "whole"
+"""A second collection, of the same 38 people with whole framing."""
+
+_MIGRATIONS = Path(__file__).parents[2] / "migrations" / "versions"
+_BATCH = 200
+
+
+def opened(folder: Path) -> AbstractContextManager[Gallery]:
+    # Built without the environment, which may name a database that is in use.
+    return open_gallery(Settings.model_construct(data_dir=folder))
+
+
+class Galleries:
+    """Each is the 38 people and as many fillers as it takes, in the default collection."""
+
+    def __init__(self, cache: Path, photos: Photos) -> None:
+        self._photos = photos
+        kind = cache / ("public-galleries" if photos.are_real else "rendered-galleries")
+        self._folder = kind / _stamp(photos)
+        for outdated in set(kind.glob("*")) - {self._folder}:
+            shutil.rmtree(outdated)
+
+    def built(self, size: int) -> Path:
+        """Its data directory, which is for copying only."""
+        done, draft = self._folder / str(size), self._folder / f"draft-{size}"
+        if done.exists():
+            return done
+        warn(f"Enrolling {size:,} people. Later runs use them again.")
+        shutil.rmtree(draft, ignore_errors=True)
+        if size > PEOPLE:
+            sizes = [int(path.name) for path in self._folder.glob("[0-9]*")]
+            shutil.copytree(self.built(max((n for n in sizes if n < size), default=PEOPLE)), draft)
+        with opened(draft) as gallery:
+            if size > PEOPLE:
+                self._fill(gallery, size)
+            else:
+                self._enrol_the_first(gallery)
+        return draft.rename(done)
+
+    def _enrol_the_first(self, gallery: Gallery) -> None:
+        collections.put(gallery, WHOLE, Framing.WHOLE)
+        for collection in DEFAULT_COLLECTION, WHOLE:
+            for name, files in self._photos.enrolled.items():
+                own = [Submission(Upload(name, file)) for file in files]
+                if submit(gallery, collection, name, own) is None:
+                    raise RuntimeError(f"Every image was refused: {own[0].refusal}")
+
+    def _fill(self, gallery: Gallery, size: int) -> None:
+        names = set(gallery.snapshots.current(DEFAULT_COLLECTION).keys)
+        waiting = (filler for filler in self._photos.fillers() if filler.name not in names)
+        spawn = multiprocessing.get_context("spawn")
+        with spawn.Pool(None, cv2.setNumThreads, (1,)) as pool, progress_bar() as bar:
+            task = bar.add_task("Enrolling", total=size)
+            while missing := size - len(names):
+                batch = list(islice(waiting, min(missing, _BATCH)))
+                for filler, ready in zip(batch, pool.imap(_with_face, batch), strict=True):
+                    if ready and submit(gallery, DEFAULT_COLLECTION, filler.name, [ready]):
+                        names.add(filler.name)
+                    bar.update(task, completed=len(names))
+
+
+def _with_face(filler: Filler) -> Submission | None:
+    """None for a photo that enrolment would refuse."""
+    upload = Upload(filler.name, filler.file())
+    with suppress(Refusal):
+        faces = faces_in(upload, Framing.FACE, Settings.model_construct())
+        return Submission(upload, face=subject_of(upload, faces, Framing.FACE))
+    return None
+
+
+def _stamp(photos: Photos) -> str:
+    """A digest of the tables, and of what today's code finds and learns in a few images."""
+    digest = hashlib.sha256(str(RECIPE).encode())
+    for migration in sorted(_MIGRATIONS.glob("*.py")):
+        digest.update(migration.read_bytes())
+    settings = Settings.model_construct()
+    fillers = [*islice(photos.fillers(), 8), Filler("rendered", Head(0))]
+    for files in next(iter(photos.enrolled.values())), *([filler.file()] for filler in fillers):
+        uploads = [Upload("sample", file) for file in files]
+        if faces := [face for one in uploads for face in faces_in(one, Framing.FACE, settings)]:
+            digest.update(b"".join(face.to_bytes() for face in faces))
+            digest.update(learn_person(faces, Framing.FACE).to_bytes())
+    return digest.hexdigest()[:12]

@@ -1,0 +1,106 @@
+"""Server processes on loopback, and a thin client of them."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from scripts.benchmark.calls import Request, request
+
+_PATIENCE = 600
+
+
+class WrongStatus(RuntimeError):  # noqa: N818
+    pass
+
+
+class Client:
+    """One connection that is kept open. httpx would add a millisecond to both sides of a ratio."""
+
+    def __init__(self, port: int) -> None:
+        self._connection = HTTPConnection("127.0.0.1", port, timeout=_PATIENCE)
+        self._last_used = 0.0
+
+    def send(self, sent: Request) -> bytes:
+        if time.monotonic() - self._last_used > 4:  # Uvicorn hangs up after 5 idle seconds.
+            self.close()
+        self._connection.request(sent.method, sent.target, sent.body, sent.headers)
+        reply = self._connection.getresponse()
+        body = reply.read()
+        self._last_used = time.monotonic()
+        if reply.status != sent.status:
+            raise WrongStatus(f"{sent.method} {sent.target} gave {reply.status}: {body[:500]!r}")
+        return body
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+@dataclass(frozen=True)
+class Server:
+    pid: int
+    port: int
+    client: Client
+    launched: float
+    """By `time.perf_counter`."""
+
+    def megabytes(self, peak: bool = False) -> float:
+        """Resident memory, from Linux's /proc."""
+        status = Path(f"/proc/{self.pid}/status").read_text()
+        [kibibytes] = re.findall(rf"{'VmHWM' if peak else 'VmRSS'}:\s*(\d+)", status)
+        return int(kibibytes) * 1024 / 1e6
+
+
+@contextmanager
+def anylight(data_dir: Path, workers: int = 1) -> Iterator[Server]:
+    """`anylight serve` with every setting at its default."""
+    command = [sys.executable, "-m", "anylight", "serve"]
+    with _serving(command, workers, ANYLIGHT_DATA_DIR=str(data_dir)) as server:
+        yield server
+
+
+@contextmanager
+def dlib(environment: Path, people: Path, workers: int = 1) -> Iterator[Server]:
+    """The peer, with everybody in the folder `people` enrolled."""
+    app = ["--app-dir", str(Path(__file__).parent / "peer"), "dlib_server:app"]
+    command = [str(environment / "bin" / "python"), "-m", "uvicorn", *app, "--no-access-log"]
+    with _serving(command, workers, PEOPLE=str(people)) as server:
+        yield server
+
+
+@contextmanager
+def _serving(command: Sequence[str], workers: int, **variables: str) -> Iterator[Server]:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    inherited = {k: v for k, v in os.environ.items() if not k.upper().startswith("ANYLIGHT_")}
+    line = [*command, "--port", str(port), "--workers", str(workers)]
+    with TemporaryFile("w+") as log, closing(Client(port)) as client:
+        launched = time.perf_counter()
+        process = subprocess.Popen(line, env=inherited | variables, stdout=log, stderr=log)
+        try:
+            while not _answers(client):
+                if process.poll() is not None or time.perf_counter() > launched + _PATIENCE:
+                    log.seek(0)
+                    raise RuntimeError(f"{' '.join(line)} did not start:\n{log.read()}")
+                time.sleep(0.01)
+            yield Server(process.pid, port, client, launched)
+        finally:
+            process.terminate()
+            process.wait()
+
+
+def _answers(client: Client) -> bool:
+    try:
+        client.send(request("GET /health"))
+    except ConnectionError:
+        client.close()
+        return False
+    return True

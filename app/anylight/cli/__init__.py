@@ -1,31 +1,44 @@
 """The `anylight` command. Heavy imports stay inside the commands, so that `--help` is instant."""
 
-from importlib import import_module
-from importlib.util import find_spec
-
 import typer
+
+from anylight.cli import (
+    clean,
+    demo,
+    enroll,
+    evaluate,
+    key,
+    people,
+    recognize,
+    serve,
+    train,
+    transfer,
+)
 
 app = typer.Typer(
     help="Face recognition for harsh light, deep shadow and half-covered faces.",
+    epilog="Exit codes: 0 done, 1 failed, 2 usage, 3 no server, 4 no access, 5 unknown face.",
     no_args_is_help=True,
     add_completion=False,
+    # Loading Rich would take longer than all the rest of --help.
+    rich_markup_mode=None,
     # A traceback's locals could show a key.
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 
+app.command()(serve.serve)
+app.command()(demo.demo)
+app.command()(enroll.enroll)
+app.command()(recognize.recognize)
+app.command()(clean.clean)
+app.command()(train.train)
+app.command()(people.people)
+app.command()(evaluate.evaluate)
+app.command()(key.key)
+app.command()(transfer.export)
+app.command("import")(transfer.import_)
 
-@app.callback()
-def _main() -> None:
-    pass
-
-
-for _name, _module, _function in [
-    ("serve", "serve", "serve"),
-    ("key", "key", "key"),
-    ("export", "transfer", "export"),
-    ("import", "transfer", "import_"),
-    ("evaluate", "evaluate", "evaluate"),
-]:
-    if find_spec(f"anylight.cli.{_module}"):
-        app.command(_name)(getattr(import_module(f"anylight.cli.{_module}"), _function))
+# The console and the docs write these words the British way.
+app.command("enrol", hidden=True)(enroll.enroll)
+app.command("recognise", hidden=True)(recognize.recognize)

@@ -1,14 +1,10 @@
-"""Telling the photos in a folder from what computers and cameras leave beside them."""
+"""Finding the photos in the folders that a command is given."""
 
-import mimetypes
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-_CLUTTER_NAMES = {
-    *("thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin", "system volume information"),
-    *("__macosx", "icon\r", "@eadir", "#recycle", "lost+found", "readme", "license"),
-}
-_CLUTTER_ENDINGS = (".aae", ".xmp", ".thm", ".lnk", ".md", ".log", ".info", ".ini", "zone.identifier")
+from anylight.clutter import is_clutter
 
 
 @dataclass
@@ -24,18 +20,23 @@ class Survey:
     def people(self, folder: Path) -> dict[str, list[Path]]:
         """The photos in each folder of `folder`, by its name."""
         loose, folders = self._entries(folder)
+        self._walked.add(folder.resolve())
         cause = "It is in no person's folder. Move it to one, or say whose it is with --person."
         self.left_out += [(path, cause) for path in loose]
-        people = {}
-        for own in folders:
-            explained = len(self.left_out)
-            if photos := self.photos(own):
-                people[own.name] = photos
-            elif len(self.left_out) == explained:
-                self.left_out.append((own, "The folder holds no photos."))
-        return people
+        return {own.name: photos for own in folders if (photos := self.photos([own]))}
 
-    def photos(self, folder: Path) -> list[Path]:
+    def photos(self, paths: Iterable[Path]) -> list[Path]:
+        """The files among `paths`, whatever their names, and the photos in the folders."""
+        photos = []
+        for path in paths:
+            explained = len(self.left_out)
+            found = self._photos_in(path) if path.is_dir() else [path]
+            if not found and len(self.left_out) == explained:
+                self.left_out.append((path, "The folder holds no photos."))
+            photos += found
+        return photos
+
+    def _photos_in(self, folder: Path) -> list[Path]:
         photos, folders = self._entries(folder)
         self._walked.add(folder.resolve())
         for inner in folders:
@@ -44,7 +45,7 @@ class Survey:
                 cause = f"It is a folder within {folder}. Add --recursive to take its photos too."
                 self.left_out.append((inner, cause))
             elif inner.resolve() not in self._walked:
-                photos += self.photos(inner)
+                photos += self._photos_in(inner)
         return photos
 
     def _entries(self, folder: Path) -> tuple[list[Path], list[Path]]:
@@ -52,13 +53,10 @@ class Survey:
         folders: list[Path] = []
         try:
             for path in sorted(folder.iterdir()):
-                name = path.name.lower()
-                if name.startswith(".") or name in _CLUTTER_NAMES:
+                if is_clutter(path):
                     self.clutter += 1
                 elif path.is_dir():
                     folders.append(path)
-                elif _is_a_document(name):
-                    self.clutter += 1
                 elif path.is_file():
                     files.append(path)
                 else:
@@ -66,9 +64,3 @@ class Survey:
         except OSError as error:
             self.left_out.append((folder, f"{error.strerror}."))
         return files, folders
-
-
-def _is_a_document(name: str) -> bool:
-    """Whether a file is named as a note, a video or the like. The server judges the rest."""
-    kind = mimetypes.types_map.get(Path(name).suffix, "image/")
-    return name.endswith(_CLUTTER_ENDINGS) or not kind.startswith(("image/", "application/octet"))

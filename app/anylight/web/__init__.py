@@ -19,9 +19,8 @@ _HEADERS = {
     "Content-Security-Policy": _POLICY,
 }
 # With Trusted Types and no policy to make any, the browser refuses to parse a string as HTML.
-_CONSOLE_HEADERS = _HEADERS | {
-    "Content-Security-Policy": f"{_POLICY}; require-trusted-types-for 'script'; trusted-types 'none'"
-}
+_NO_HTML = "require-trusted-types-for 'script'; trusted-types 'none'"
+_CONSOLE_HEADERS = _HEADERS | {"Content-Security-Policy": f"{_POLICY}; {_NO_HTML}"}
 
 
 class _Assets(StaticFiles):

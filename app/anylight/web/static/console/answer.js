@@ -3,6 +3,13 @@
 import { $, fill, h } from "./dom.js";
 import { gainFor, pngUrl, trustedShare } from "./pixels.js";
 
+const CONFIDENCE = "The chance that a stranger would fit nobody in this collection this well.";
+const RANKED_BY = {
+  relit: "relit compares fine detail with each person, relit to match the picture.",
+  pa_ransac: "pa_ransac finds the light under which most pixels agree with each person.",
+  svm: "svm has every pair of people compete for the picture.",
+};
+
 /** A heading and some words where the answer would be. */
 export function showInstead(title, text, ...more) {
   fill($("verdict"), h("h2", {}, title), h("p.hint", {}, text), ...more);
@@ -11,24 +18,28 @@ export function showInstead(title, text, ...more) {
 }
 
 /** `cleaning` is the reply of /clean for the best candidate, if there is one. */
-export async function showAnswer(face, cleaning, signal) {
+export async function showAnswer(method, face, cleaning, signal) {
   const evidence = cleaning ? await evidenceOf(face, cleaning) : [];
   signal.throwIfAborted();
   const named = face.person !== null;
-  // Rounded down, so that a near miss never reads as the threshold.
-  const confidence = (Math.floor(face.confidence * 1000 + 1e-9) / 10).toFixed(1);
   fill(
     $("verdict"),
     h(
       "div.row",
       {},
       h("h2", { dir: "auto" }, face.person ?? "unknown"),
-      h(named ? "span.badge.named" : "span.badge", {}, `${confidence}% confidence`),
+      h(named ? "span.badge.named" : "span.badge", { title: CONFIDENCE }, `${percent(face.confidence)} confidence`),
     ),
     face.reason && h("p.hint", {}, face.reason),
   );
   fill($("evidence"), evidence);
-  fill($("candidates"), face.candidates.length && ranking(face));
+  fill($("candidates"), face.candidates.length && [ranking(face), h("p.hint", {}, RANKED_BY[method])]);
+}
+
+/** Rounded down, so that a near miss never reads as the threshold, nor anything as certain. */
+function percent(share) {
+  const tenths = Math.floor(1000 * share + 1e-9);
+  return tenths >= 999 ? "99.9%+" : `${(tenths / 10).toFixed(1)}%`;
 }
 
 async function evidenceOf(face, cleaning) {
@@ -49,7 +60,7 @@ async function evidenceOf(face, cleaning) {
       view("Input", cleaning.input, gain, "The face as it came"),
       view("Reconstruction", face.reconstruction, gain, ...relit, " in this light"),
       view("Noise mask", face.noise_mask, 1, `Black is trusted: ${Math.round(100 * trusted)}%`),
-      view("Cleaned", cleaning.cleaned, gain, "Noise filled in from the model"),
+      view("Cleaned", cleaning.cleaned, gain, "With the noise filled in"),
     ),
     gain > 1 && h("p.hint", {}, `The picture is dark, so these are shown ${gain}× brighter.`),
   ];

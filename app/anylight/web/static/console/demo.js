@@ -22,7 +22,8 @@ export async function offerSamples({ name, people }, take, signal) {
 
 async function sample(filename, take, signal) {
   const file = new File([await call("GET", `demo/${filename}`, { signal })], filename);
-  const label = filename.replace(".png", "").replace("-", ", ").replaceAll("-", " ");
+  const [name, ...how] = filename.replace(".png", "").split("-");
+  const label = [h("strong", {}, name), how.length && h("span", {}, how.join(" "))];
   return h("button", { file, onclick: () => take(file) }, image(file), label);
 }
 

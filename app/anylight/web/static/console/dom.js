@@ -23,7 +23,7 @@ export function counted(count, one, many = `${one}s`) {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
 
-/** An image that shows a blob once it comes, and stays an empty tile if it cannot be shown. */
+/** An image that shows a blob once it comes, and becomes a crossed-out tile if it cannot be shown. */
 export function image(blob, alt = "") {
   const element = h("img", { alt });
   Promise.resolve(blob)
@@ -31,7 +31,7 @@ export function image(blob, alt = "") {
       element.src = URL.createObjectURL(data);
       await element.decode().finally(() => URL.revokeObjectURL(element.src));
     })
-    .catch(() => element.removeAttribute("src"));
+    .catch(() => (element.src = "static/console/no-picture.svg"));
   return element;
 }
 

@@ -36,7 +36,7 @@ async function load(id) {
   fill(
     $("person-basis"),
     image(basis, "Basis images and eigenspace"),
-    h("p.hint", {}, `Mixing the basis images relights the face. ${lights}`),
+    h("p.hint", {}, `The basis images, on the left, are mixed to relight the face. ${lights}`),
   );
 }
 

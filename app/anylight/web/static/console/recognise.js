@@ -58,14 +58,14 @@ function recognise() {
   });
 }
 
-async function explain({ faces }, index, signal) {
+async function explain({ method, faces }, index, signal) {
   probe.face = index;
   markBox(index);
   const [best] = faces[index].candidates;
   const query = { collection: collectionName(), person: best?.person, face: index };
   const form = { files: [probe.file] };
   const cleaning = best && (await call("POST", "clean", { query, form, signal }));
-  await showAnswer(faces[index], cleaning, signal);
+  await showAnswer(method, faces[index], cleaning, signal);
 }
 
 /** Run `work(signal)` in place of any under way. An old answer never stands by a new picture. */
@@ -93,7 +93,7 @@ function offerTraining() {
       $("methods").querySelector(":checked").focus();
       if (probe) await recognise();
     });
-  showInstead("svm needs training", "Photos were enrolled or deleted since it last was.", button);
+  showInstead("svm needs training", "It has not been trained on the photos now enrolled.", button);
 }
 
 receiveFiles({ page: $("bench"), button: $("probe-choose"), input: $("probe-file") }, (files) => {

@@ -1,0 +1,34 @@
+"""`anylight demo`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from anylight.cli import remote
+from anylight.cli.terminal import fail, say
+
+
+def demo(
+    folder: Annotated[
+        Path, typer.Argument(file_okay=False, help="Where to leave pictures to try.")
+    ] = Path("demo"),
+    url: remote.Url = None,
+) -> None:
+    """Enrol rendered people in the collection `demo`, and leave pictures to try."""
+    with remote.connect(url) as client:
+        made = client.demo()
+        probes = {folder / Path(name).name: client.demo_probe(name) for name in made.probes}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for path, png in probes.items():
+            path.write_bytes(png)
+    except OSError as error:
+        fail(f"{error.filename or folder} cannot be written: {error.strerror}.")
+    name = made.collection.name
+    say(f"Enrolled {', '.join(made.people)} in the collection '{name}'.")
+    say(f"Left {', '.join(path.name for path in probes)} in {folder}.")
+    say(f"Open {client.url}/?collection={name} or try:")
+    upload = f"file=@{next(iter(probes))}"
+    say("  " + shlex.join(["curl", "-F", upload, f"{client.url}/recognize?collection={name}"]))

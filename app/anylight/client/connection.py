@@ -1,0 +1,125 @@
+"""Sending one request, and turning whatever goes wrong into one of the client's errors."""
+
+import os
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import httpx
+from pydantic import ValidationError
+
+from anylight.client.errors import Problem, Unreachable
+from anylight.client.replies import ProblemDetails, Reply
+
+File = str | os.PathLike[str] | bytes | tuple[str, bytes]
+"""A path, an image file's bytes, or a file name with its bytes."""
+
+_Reply = TypeVar("_Reply", bound=Reply)
+
+_CONNECT_SECONDS = 5
+_TRIES = 5
+_PASSING = ("overloaded", "database_busy")
+"""Refusals that changed nothing, so that any call may be sent again."""
+
+
+class Connection:
+    def __init__(self, url: str, key: str | None, timeout: float) -> None:
+        address = _address(url)
+        key = (key or "").strip()
+        if not (key.isascii() and key.isprintable()):
+            raise ValueError("The key holds a character that is not printable ASCII.")
+        self.url = str(address.copy_with(userinfo=b"")).rstrip("/")
+        self._timeout = timeout
+        self._http = httpx.Client(
+            base_url=address,
+            headers={"X-API-Key": key} if key else {},
+            # HTTP_PROXY would send faces meant for this machine to another.
+            trust_env=address.host not in ("localhost", "127.0.0.1", "::1"),
+        )
+
+    def close(self) -> None:
+        self._http.close()
+
+    def send(
+        self,
+        method: str,
+        path: str,
+        query: Mapping[str, str | float | None] | None = None,
+        *,
+        files: Sequence[File] = (),
+        person: str | None = None,
+        json: object = None,
+        patient: bool = False,
+    ) -> httpx.Response:
+        """Options that are None are left out. A `patient` call waits for as long as it takes."""
+        request = self._http.build_request(
+            method,
+            path,
+            params={name: value for name, value in (query or {}).items() if value is not None},
+            data=None if person is None else {"person": person},
+            files=[("file", named_bytes(file)) for file in files],
+            json=json,
+            timeout=httpx.Timeout(None if patient else self._timeout, connect=_CONNECT_SECONDS),
+        )
+        tries = 1
+        while not (response := self._exchange(request)).is_success:
+            problem = self._problem(response)
+            if problem.code not in _PASSING or tries == _TRIES:
+                raise problem
+            time.sleep(float(response.headers.get("Retry-After", 1)))
+            tries += 1
+        return response
+
+    def read(self, kind: type[_Reply], response: httpx.Response) -> _Reply:
+        try:
+            return kind.model_validate_json(response.content)
+        except ValidationError:
+            raise self._not_anylight(response) from None
+
+    def picture(self, response: httpx.Response) -> bytes:
+        if not response.headers.get("Content-Type", "").startswith("image/"):
+            raise self._not_anylight(response)
+        return response.content
+
+    def _exchange(self, request: httpx.Request) -> httpx.Response:
+        try:
+            return self._http.send(request)
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            raise Unreachable(f"No server answers at {self.url} ({error}).") from error
+        except httpx.RequestError as error:
+            cause = str(error).rstrip(".") or type(error).__name__
+            raise Unreachable(f"The server at {self.url} stopped answering ({cause}).") from error
+
+    def _problem(self, response: httpx.Response) -> Problem:
+        if response.status_code == 413 and "json" not in response.headers.get("Content-Type", ""):
+            return Problem(413, "body_too_large", "It is larger than the server's proxy allows.")
+        details = self.read(ProblemDetails, response)
+        return Problem(details.status, details.code, details.detail, details.refused)
+
+    def _not_anylight(self, response: httpx.Response) -> Unreachable:
+        # A redirect is not followed, as the key and the faces would go with it.
+        moved = f" to {response.headers['Location']}" if response.has_redirect_location else ""
+        status = f"{response.status_code} {response.reason_phrase}{moved}"
+        return Unreachable(f"What answers at {self.url} is not Anylight ({status}).")
+
+
+def _address(url: str) -> httpx.URL:
+    fault = ValueError("The server's address should look like http://localhost:8000.")
+    try:
+        address = httpx.URL(url.strip() if "://" in url else f"http://{url.strip()}")
+    except httpx.InvalidURL:
+        raise fault from None
+    if address.scheme not in ("http", "https") or not address.host or (address.port or 0) > 65_535:
+        raise fault
+    # As copied from the console's address bar, it ends in a collection and a page.
+    return address.copy_with(query=None, fragment=None)
+
+
+def named_bytes(file: File) -> tuple[str, bytes]:
+    if isinstance(file, tuple):
+        return file
+    if isinstance(file, bytes):
+        return "image", file
+    path = Path(file)
+    return os.fsencode(path.name).decode(errors="replace"), path.read_bytes()

@@ -9,13 +9,19 @@ import numpy as np
 from anylight.arrays import Floats, Mask
 from anylight.photometry.eigenspace import Eigenspace
 
-THRESHOLD = 0.28
+THRESHOLD = 0.25
 """The paper's θ."""
 MAX_ITERATIONS = 20
 
-_DARK = 0.2
+_SETTLED = 0.01
+"""The mask has settled when less than this share of the pixels changes sides."""
+_DARK = 0.5
 """A residue is relative to at least this share of the mean, or sensor noise would be huge."""
-_NEIGHBOURHOOD = 7
+_REGION = (7, 7)
+_SPOT = (3, 3)
+_GLARING = 4
+"""A residue of so many θ is noise even in a spot, such as a highlight."""
+_RIM = np.ones((5, 5), np.uint8)
 _BINS_AN_OCTAVE = 32
 _OCTAVES = 6
 """The peak is sought up to this many doublings of brightness either way."""
@@ -38,14 +44,13 @@ def project_robustly(image: Floats, space: Eigenspace) -> tuple[Projection, int]
     """The outer loop, on a normalised square image. Also returns how many rounds it took."""
     # A bright cover can drag the plain projection so far that the face passes for the noise.
     starts = (find_noise(image, start) for start in (space.back_project(image), space.mean))
-    noise, tried = min(starts, key=np.count_nonzero), set()
-    while True:
-        projection = project_around(image, space, noise)
-        tried.add(noise.tobytes())
+    projection = project_around(image, space, min(starts, key=np.count_nonzero))
+    for done in range(1, MAX_ITERATIONS):
         noise = find_noise(image, projection.image)
-        # A mask seen before has settled, or a few pixels of it flicker for ever.
-        if noise.tobytes() in tried or len(tried) == MAX_ITERATIONS:
-            return projection, len(tried)
+        if np.count_nonzero(noise != projection.noise) < _SETTLED * len(image):
+            return projection, done
+        projection = project_around(image, space, noise)
+    return projection, MAX_ITERATIONS
 
 
 def project_around(image: Floats, space: Eigenspace, noise: Mask) -> Projection:
@@ -54,13 +59,14 @@ def project_around(image: Floats, space: Eigenspace, noise: Mask) -> Projection:
     At the limit, e = gain · image − mean − coefficients · axes is orthogonal on the clean pixels
     to every axis, and sums to 0 there: k + 1 linear equations in the coefficients and the gain.
     """
-    rows = np.vstack([space.axes, np.full_like(image, len(image) ** -0.5)])
-    rows *= ~noise
-    system = np.vecdot(rows[:, None], np.vstack([space.axes, -image])).astype(np.float64)
+    clean = (~noise).astype(image.dtype)
+    rows = np.concatenate([space.axes * clean, clean[None] * len(image) ** -0.5])
+    system = np.empty((len(rows), len(rows)))
+    system[:, :-1], system[:, -1] = rows @ space.axes.T, -(rows @ image)
     # The unknowns are steps from the mean at a gain of 1, and stay 0 if nothing decides them.
-    system[np.diag_indices(len(rows))] += [_RIDGE] * len(space.axes) + [-_RIDGE / len(image)]
+    system.flat[:: len(rows) + 1] += [_RIDGE] * len(space.axes) + [-_RIDGE / len(image)]
     steps = np.linalg.solve(system, rows @ (image - space.mean))
-    if steps[-1] <= -1:
+    if steps[-1] <= -1:  # Only a negative image would fit, so the mean is the best guess.
         steps[:] = 0
     coefficients, gain = steps[:-1].astype(image.dtype), 1 + float(steps[-1])
     projected = space.mean + coefficients @ space.axes
@@ -69,13 +75,15 @@ def project_around(image: Floats, space: Eigenspace, noise: Mask) -> Projection:
 
 
 def find_noise(image: Floats, projected: Floats) -> Mask:
-    """Where the relative residue is far from its peak, in most of a pixel's neighbourhood."""
+    """Where the relative residue is far from its peak, and not in lone pixels."""
     scale = np.maximum(projected, _DARK / len(image))
     peak = _peak(image / scale, projected == scale)
-    far = np.abs(image - peak * projected) >= THRESHOLD * peak * scale
-    square = far.reshape(isqrt(len(image)), -1).view(np.uint8)
+    distance = (np.abs(image / peak - projected) / scale).reshape(isqrt(len(image)), -1)
+    far, glaring = ((distance >= n * THRESHOLD).view(np.uint8) for n in (1, _GLARING))
     # The mean of 0s and 1s, rounded, is their majority.
-    return cv2.blur(square, (_NEIGHBOURHOOD, _NEIGHBOURHOOD)).ravel().view(bool)
+    core = cv2.blur(far, _REGION) | cv2.blur(glaring, _SPOT)
+    # A majority rounds corners off, so the far pixels beside it are taken back.
+    return (core | far & cv2.dilate(core, _RIM)).ravel().view(bool)
 
 
 def _peak(ratios: Floats, lit: Mask) -> float:

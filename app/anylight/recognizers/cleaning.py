@@ -11,10 +11,17 @@ from anylight.photometry.residue import project_robustly
 from anylight.recognizers.person import PersonModel
 from anylight.recognizers.probe import Probe
 
+_VISIBLE = 128
+"""A projection whose brightest pixel would be darker than this is drawn so bright."""
+
 
 @dataclass(frozen=True, eq=False)
 class Cleaning:
-    """Square views of the probe's frame, all in its grey scale. They may pass 255."""
+    """Square views of the probe's frame. They may pass 255.
+
+    The projection and the cleaned image are in the input's grey scale, unless that would leave
+    them too dark to see.
+    """
 
     input: Floats
     projection: Floats
@@ -36,7 +43,7 @@ class Cleaning:
 def clean(probe: Probe, person: PersonModel) -> Cleaning:
     image = probe.image
     found, iterations = project_robustly(normalised(image), person.light.eigenspace)
-    to_grey = image.sum() * (1 - found.noise_rate)
+    to_grey = max(image.sum() * (1 - found.noise_rate), _VISIBLE / found.image.max())
     return Cleaning(
         input=image.reshape(SIDE, SIDE),
         projection=np.maximum(to_grey * found.image, 0).reshape(SIDE, SIDE),

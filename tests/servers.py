@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import httpx
 
@@ -121,6 +122,16 @@ class Server:
     @property
     def log(self):
         return self._log.read_text()
+
+    def memory(self, kind="VmRSS"):
+        """Bytes, on Linux."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return 1024 * int(re.search(rf"{kind}:\s*(\d+)", status)[1])
+
+    def cpu_seconds(self):
+        """On Linux."""
+        user, system = Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
     def _answers(self):
         if not (found := re.search(r"starting on (\S+)", self.log)):

@@ -16,6 +16,8 @@ from anylight.api.problems import Problem
 if TYPE_CHECKING:
     from python_multipart.multipart import MultipartCallbacks
 
+_TEXT_BYTES = 8 * 2**10
+
 
 @dataclass
 class Part:
@@ -76,7 +78,13 @@ class _Reader:
         self._check(self.parts)
 
     def _add_content(self, data: bytes, start: int, end: int) -> None:
-        self.parts[-1].content.write(memoryview(data)[start:end])
+        part = self.parts[-1]
+        part.content.write(memoryview(data)[start:end])
+        if part.name != "file" and part.content.tell() > _TEXT_BYTES:
+            detail = (
+                f"'{part.name[:60]}' is too long to be text. An image goes in the field 'file'."
+            )
+            raise Problem(413, "field_too_large", detail)
 
     def _end(self) -> None:
         self.ended = True

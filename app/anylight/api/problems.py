@@ -62,7 +62,9 @@ async def handle(request: Request, error: Exception) -> Response:
         "request_id": request.state.request_id,
     }
     body = ProblemDetails.model_validate(details | problem.facts).model_dump_json()
-    headers = error.headers if isinstance(error, HTTPException) else _HEADERS.get(problem.status)
+    headers = _HEADERS.get(problem.status, {})
+    if problem.status == 405:
+        headers = {"Allow": _methods(request)}
     return Response(body, problem.status, headers, MEDIA_TYPE)
 
 
@@ -92,13 +94,18 @@ def _as_problem(request: Request, error: Exception) -> Problem:
         case HTTPException(status_code=404):
             return Problem(404, "no_such_call", "There is no such call. /docs lists them all.")
         case HTTPException(status_code=405):
-            allowed = (error.headers or {}).get("Allow", "GET")
-            detail = f"This path does not take {request.method}. It takes {allowed}: see /docs."
+            detail = f"This path takes {_methods(request)}, and not {request.method}. See /docs."
             return Problem(405, "method_not_allowed", detail)
         case HTTPException():
             return Problem(error.status_code, "bad_request", f"{error.detail}. See /docs.")
     detail = "The server failed. Its log has the cause, under this reply's request_id."
     return Problem(500, "internal_error", detail)
+
+
+def _methods(request: Request) -> str:
+    """All that the path takes. The router knows only those of the first route that matched."""
+    template = getattr(request.scope.get("route"), "path_format", None)
+    return ", ".join(sorted(request.app.openapi()["paths"].get(template, ["get"]))).upper()
 
 
 def _in_words(error: Mapping[str, Any]) -> str:

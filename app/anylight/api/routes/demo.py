@@ -11,6 +11,8 @@ from anylight.gallery import demo
 
 router = APIRouter(route_class=Route, tags=["Demo"], responses=errors(401, 403))
 
+ProbeName = Annotated[str, Path(description="From `GET /demo`.", examples=["ada-side-light.png"])]
+
 
 @router.post("/demo", summary="Enrol the demo's people", responses=errors(404, 409, 507))
 async def set_up_demo(call: Call) -> replies.Demo:
@@ -34,8 +36,6 @@ async def list_probes(call: Call) -> replies.Probes:
     response_class=Response,
     responses=errors(404) | picture("The probe.", "image/png"),
 )
-async def show_probe(
-    call: Call, filename: Annotated[str, Path(examples=["ada-side-light.png"])]
-) -> Response:
+async def show_probe(call: Call, filename: ProbeName) -> Response:
     """None is lit as the enrolled photos are."""
     return Response(await call.service.read(demo.probe, filename), media_type="image/png")

@@ -105,7 +105,7 @@ async def verify(
     return replies.Verification(
         match=match,
         confidence=verdict.confidence if match or not door else 0,
-        box=verdict.box and replies.Box.model_validate(verdict.box),
+        box=replies.Box.model_validate(verdict.box) if verdict.box else None,
         reason={"no_match": _NO_MATCH, "no_face": _NO_FACE}.get(outcome),
     )
 

@@ -61,7 +61,7 @@ class Cascades(threading.local):
         found, votes = self._faces.detectMultiScale2(close_up, 1.1, _LEAST_VOTES - 1)
         if not len(found):
             return None
-        square = np.array(found[int(np.argmax(votes))][:3]) * scale
+        square: Floats = np.array(found[int(np.argmax(votes))][:3]) * scale
         square[:2] += np.subtract(centre, (side - 1) / 2)
         return square
 

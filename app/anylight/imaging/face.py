@@ -78,7 +78,7 @@ class Face:
             [[1 / (fold * width), 0, -margin], [0, 1 / (fold * height), -margin], [0, 0, 1]]
         )
         view = _warp(self.pixels, self.frame_to_pixels @ to_frame, fold * size[0], fold * size[1])
-        return cv2.resize(view, size, interpolation=cv2.INTER_AREA)
+        return np.asarray(cv2.resize(view, size, interpolation=cv2.INTER_AREA))
 
     def canvas(self, band: Band) -> Floats:
         """The frame and its surroundings as `matching` takes them."""

@@ -12,6 +12,7 @@ from anylight.imaging.face import Face, Framing
 from anylight.imaging.picture import Box, Picture
 from anylight.matching import typical
 from anylight.matching.poses import warp_of
+from anylight.matching.typical import LIKELY, SURE
 
 SMALLEST_FACE = 48
 _CROP_SHAPES = (0.7, 1.2)
@@ -24,10 +25,6 @@ _GUESSES_TRIED = 3
 _FIRST_SWEEP = 1 / 14
 _THOROUGH_SWEEP = 1 / 8
 _GUESSES = 1 / 5
-
-# Levels of `typical.faceness`. About 1 in 100 crops of clutter is likely, and none tried is sure.
-_SURE = 9.5
-_LIKELY = 7.0
 
 
 class Detector(Protocol):
@@ -61,11 +58,11 @@ def find_faces(
     if framing is Framing.WHOLE:
         return [Face.whole(picture)]
     crop = _as_crop(picture)
-    if crop and (crop.faceness >= _SURE or (known and known(crop.face))):
+    if crop and (crop.faceness >= SURE or (known and known(crop.face))):
         return [crop.face]
     detector = detector or _cascades()
     found = _detected(picture, detector)
-    if crop and crop.faceness >= _LIKELY:
+    if crop and crop.faceness >= LIKELY:
         # A face that fills the picture bears the crop out. A smaller one competes with it.
         rivals = [one for one in found if one.face.box.area < _FILLS * crop.face.box.area]
         if all(one.faceness < crop.faceness for one in rivals):
@@ -136,7 +133,7 @@ def _distinct(found: Iterable[_Found]) -> list[_Found]:
     """Less those that hold no face, or the same one as a better frame."""
     kept: list[_Found] = []
     for one in sorted(found, key=lambda one: -one.faceness):
-        if one.faceness >= _LIKELY and not any(_overlap(one.face.box, k.face.box) for k in kept):
+        if one.faceness >= LIKELY and not any(_overlap(one.face.box, k.face.box) for k in kept):
             kept.append(one)
     return kept
 

@@ -60,7 +60,7 @@ def respond(log: Floats, seed: int) -> Floats:
     """
     dithered = log + _dither(len(log), seed)
     padded = cv2.copyMakeBorder(dithered, _REACH, _REACH, _REACH, _REACH, cv2.BORDER_REFLECT)
-    return np.asarray(_convolve(padded, _filters()))
+    return np.asarray(_convolve(np.asarray(padded), _filters()))
 
 
 def encode(responses: Floats, band: Band) -> Array:

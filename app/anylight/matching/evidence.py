@@ -22,6 +22,12 @@ _USUAL_AGREEMENT = 0.1
 _HUNDREDTH = 1.18
 _DECADE = 0.125
 
+_BEST_CELLS = 12
+_CHANCE, _SUBSTANTIAL = 0.16, 0.195
+"""Noise and clutter reach the first in their best cells. Hardly a true match misses the second."""
+_FOR_THINGS = 0.06
+"""Different things share a backdrop and often an outline, so they must agree by so much more."""
+
 
 @dataclass(frozen=True, eq=False)
 class Usual:
@@ -58,6 +64,15 @@ def confidence(score: float, chances: int) -> float:
     """The chance that a stranger would score less than this against each of so many views."""
     odds = 10 ** ((_HUNDREDTH - score) / _DECADE) / 100
     return math.exp(-chances * odds)
+
+
+def substance(cells: Floats, facelike: bool) -> float:
+    """From 0 to 1, whether any part of the probe truly fits.
+
+    A score is relative, so by chance even noise fits one person unusually well now and then.
+    """
+    best = np.sort(cells)[-_BEST_CELLS:].mean() - (0 if facelike else _FOR_THINGS)
+    return float(np.interp(best, (_CHANCE, _SUBSTANTIAL), (0, 1)))
 
 
 def _real_from_rendered(rendered: Floats) -> Floats:

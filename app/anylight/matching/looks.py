@@ -45,7 +45,8 @@ def _light_offsets(changes: Floats) -> Floats:
     margin = round(side * MARGIN / (1 + 2 * MARGIN))
     frame = changes[:, margin:-margin, margin:-margin]
     ramp = np.linspace(-1, 1, side - 2 * margin)
-    return np.stack([frame.mean(axis=1) @ ramp, frame.mean(axis=2) @ ramp], 1) / (ramp @ ramp)
+    ramps = np.stack([frame.mean(axis=1) @ ramp, frame.mean(axis=2) @ ramp], axis=1)
+    return np.asarray(ramps / (ramp @ ramp))
 
 
 def _energy(responses: Floats, band: Band) -> Floats:

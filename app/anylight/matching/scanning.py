@@ -1,26 +1,40 @@
-"""A quick look at thousands of templates, at a few poses."""
+"""A quick look at thousands of templates, through a quarter of their bytes."""
 
 import numpy as np
 from numba import njit
 
 from anylight.arrays import Array, Floats
 from anylight.matching.bits import differing
-from anylight.matching.codes import CELL_BITS, CELLS
+from anylight.matching.codes import CELL_BITS, CELLS, GRID
+
+
+def sketches(templates: Array) -> Array:
+    """Every other byte each way of `templates` (n, 2, CELLS), in cells twice as wide.
+
+    The result is (2, CELLS / 4, n): one face follows another, which suits vector units.
+    """
+    count, half = len(templates), GRID // 2
+    cells = np.ascontiguousarray(templates, "<u8").view(np.uint8)
+    kept = cells.reshape(count, 2, half, 2, half, 2, 8)[..., 4::2].transpose(1, 2, 4, 0, 3, 5, 6)
+    return np.ascontiguousarray(kept).reshape(2, CELLS // 4, 8 * count).view(np.uint64)
 
 
 @njit(cache=True, nogil=True)
-def scan(posed: Array, templates: Array) -> Floats:
-    """Each of `templates` (n, 2, CELLS) by its best fit to the probe's `posed` (m, 2, CELLS)."""
-    fits = np.empty(len(templates), np.float32)
-    for n in range(len(templates)):
-        best = 0
-        for m in range(len(posed)):
-            fit = 0
-            for cell in range(CELLS):
-                wrong = differing(templates[n, 0, cell], posed[m, 0, cell])
-                wrong += differing(templates[n, 1, cell], posed[m, 1, cell])
-                lead = np.uint32(max(np.int32(CELL_BITS // 2 - wrong), np.int32(0)))
-                fit += np.int64(np.uint64(lead) * np.uint64(lead))
-            best = max(best, fit)
-        fits[n] = best
-    return fits
+def scan(posed: Array, enrolled: Array) -> Floats:
+    """Each of the `enrolled` sketches by its best fit to any of a probe's `posed` sketches."""
+    count = enrolled.shape[2]
+    best, fits = np.zeros(count, np.float32), np.empty(count, np.uint16)
+    wrong = np.empty(count, np.int16)
+    for pose in range(posed.shape[2]):
+        fits[:] = 0
+        for cell in range(posed.shape[1]):
+            first, second = posed[0, cell, pose], posed[1, cell, pose]
+            upper, lower = enrolled[0, cell], enrolled[1, cell]
+            for n in range(count):
+                wrong[n] = differing(first, upper[n]) + differing(second, lower[n])
+            for n in range(count):
+                lead = np.uint16(max(np.int16(CELL_BITS // 2 - wrong[n]), np.int16(0)))
+                fits[n] += np.uint16(lead * lead) >> np.uint16(1)
+        for n in range(count):
+            best[n] = max(best[n], np.float32(fits[n]))
+    return best

@@ -9,6 +9,10 @@ from anylight.matching.reference import reference
 BAND = Band(1)
 """So coarse that all faces look alike."""
 
+# Levels of faceness. About 1 in 100 crops of clutter is likely, and none tried is sure.
+LIKELY = 7.0
+SURE = 9.5
+
 
 def signs(log: Floats, seed: int = 0) -> Floats:
     """The codes of a log canvas as ±1, (8, side, side)."""

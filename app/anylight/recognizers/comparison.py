@@ -13,7 +13,7 @@ from anylight.matching.fitting import Codes
 from anylight.matching.poses import warp_of
 from anylight.recognizers.coding import codes_of, rendered_cells
 from anylight.recognizers.roster import Roster, View
-from anylight.recognizers.shortlist import shortlist
+from anylight.recognizers.shortlist import QUICK, Effort, shortlist
 
 _COHORT = 20
 
@@ -62,7 +62,8 @@ class Comparison:
 
     def confidence(self, key: str) -> float:
         """The chance that a stranger would fit nobody on the roster as well as `key` fits."""
-        return evidence.confidence(self.score(key), self.roster.view_count)
+        substance = evidence.substance(self.cells[self.rows[key]], self.roster[key].facelike)
+        return substance * evidence.confidence(self.score(key), self.roster.view_count)
 
     def registered(self, key: str) -> Face:
         """The face laid on a person's frame: the same object, if it lies there already."""
@@ -70,6 +71,12 @@ class Comparison:
         looks = self.roster.looks([self.views[row]])[0]
         pose = self.codes.exact_pose(looks, self.poses[row])
         return self.face.moved(warp_of(pose)) if pose.any() else self.face
+
+    def again(self, face: Face) -> "Comparison":
+        """The same views against another frame of the same face."""
+        codes = codes_of(face)
+        poses = codes.poses(self.roster.looks(self.views))[0]
+        return _fitted(face, codes, self.roster, self.views, poses, self.cohort)
 
     def including(self, key: str) -> "Comparison":
         """With somebody whom the shortlist may have passed over."""
@@ -86,10 +93,16 @@ class Comparison:
         )
 
 
-def compare(face: Face, roster: Roster, at_least: int = 1) -> Comparison:
+def compare(face: Face, roster: Roster, effort: Effort = QUICK, at_least: int = 1) -> Comparison:
     """Compare with the likeliest people of a roster that is not empty: `at_least` so many."""
     codes, cohort = codes_of(face), roster.sample(_COHORT)
-    views, looks, poses = shortlist(codes, roster, cohort, at_least)
-    cells = codes.cells(looks, poses)
-    rendered = cells[:0] if len(cohort) > evidence.ENOUGH_OTHERS else rendered_cells(codes)
-    return Comparison(face, codes, roster, views, poses, cells, len(cohort), rendered)
+    views, poses = shortlist(codes, roster, cohort, effort, at_least)
+    return _fitted(face, codes, roster, views, poses, len(cohort))
+
+
+def _fitted(
+    face: Face, codes: Codes, roster: Roster, views: list[View], poses: Floats, cohort: int
+) -> Comparison:
+    cells = codes.cells(roster.looks(views), poses)
+    rendered = cells[:0] if cohort > evidence.ENOUGH_OTHERS else rendered_cells(codes)
+    return Comparison(face, codes, roster, views, poses, cells, cohort, rendered)

@@ -11,6 +11,7 @@ from anylight.recognizers.roster import Roster
 
 MIN_CONFIDENCE = 0.99
 _BEYOND_DOUBT = 0.999
+_EXPOSED = (6, 250)
 _CLOSE = 0.75
 """A rival who could be named too, and has this share of the score, fits as well."""
 
@@ -49,7 +50,7 @@ def recognise(
     candidates = recognizer.rank(probe, roster, top_k)
     confidence, doubt = _check(probe, candidates[0].key)
     if doubt is None and confidence < min_confidence:
-        doubt = Doubt.NO_MATCH
+        doubt = Doubt.NO_MATCH if _exposed(probe) else Doubt.TOO_LITTLE_DETAIL
     return Recognition(probe, candidates, confidence, None if doubt else candidates[0].key, doubt)
 
 
@@ -66,6 +67,12 @@ def lookalike(face: Face, roster: Roster, key: str | None) -> str | None:
 def is_known(roster: Roster, face: Face) -> bool:
     """Whether this is an enrolled person beyond doubt, and so a face, however little shows."""
     return recognise(face, roster, Relit(), 1).confidence >= _BEYOND_DOUBT
+
+
+def _exposed(probe: Probe) -> bool:
+    """Whether a fair part of the face is neither black nor burnt out."""
+    darkest, brightest = _EXPOSED
+    return bool(((probe.image > darkest) & (probe.image < brightest)).mean() >= 1 / 4)
 
 
 def _check(probe: Probe, key: str) -> tuple[float, Doubt | None]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from anylight.arrays import Array, Floats, Mask, pack, unpack
 from anylight.imaging.face import Face, Framing
+from anylight.matching import typical
 from anylight.matching.reference import reference
 from anylight.recognizers.coding import looks_of
 from anylight.recognizers.lighting import LightModel, learn_light
@@ -28,6 +29,8 @@ class PersonModel:
     warps: Floats
     odd: Mask
     used: Mask
+    facelike: bool
+    """False for an object, and for a picture in which the face is only a part."""
 
     @cached_property
     def fingerprint(self) -> bytes:
@@ -44,23 +47,30 @@ class PersonModel:
 
     def to_bytes(self) -> bytes:
         own = {"views": self.views, "warps": self.warps, "odd": self.odd, "used": self.used}
-        return pack(self.light.to_arrays() | own)
+        return pack(self.light.to_arrays() | own | {"facelike": np.array(self.facelike)})
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "PersonModel":
         arrays = unpack(data)
         own = (arrays[name] for name in ("views", "warps", "odd", "used"))
-        return cls(LightModel.from_arrays(arrays), *own)
+        return cls(LightModel.from_arrays(arrays), *own, bool(arrays["facelike"]))
 
 
-def learn_person(faces: Sequence[Face], framing: Framing) -> PersonModel:  # noqa: ARG001
+def learn_person(faces: Sequence[Face], framing: Framing) -> PersonModel:
     """Learn from one face or more, in any order."""
     faces = [faces[n] for n in _order(faces)]
     found = sort_images(faces)
     aligned = _aligned(faces, found.warps)
     views = [looks_of([aligned[n] for n in members], reference().slopes) for members in found.views]
     light = learn_light(_images(aligned, found.used))
-    return PersonModel(light, np.stack(views), found.warps, found.odd, found.used)
+    facelike = framing is Framing.FACE or any(map(_facelike, aligned))
+    return PersonModel(light, np.stack(views), found.warps, found.odd, found.used, facelike)
+
+
+def _facelike(face: Face) -> bool:
+    return (
+        typical.faceness(face.canvas(typical.BAND), reach=2) >= (typical.LIKELY + typical.SURE) / 2
+    )
 
 
 def _order(faces: Sequence[Face]) -> list[int]:
@@ -72,4 +82,4 @@ def _aligned(faces: Sequence[Face], warps: Floats) -> list[Face]:
 
 
 def _images(faces: Sequence[Face], used: Mask) -> Floats:
-    return np.stack([faces[n].sample().ravel() for n in np.flatnonzero(used)])
+    return np.stack([faces[n].sample().ravel() for n in np.flatnonzero(used).tolist()])

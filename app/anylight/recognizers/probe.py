@@ -7,6 +7,7 @@ from anylight.arrays import Floats
 from anylight.imaging.face import Face
 from anylight.recognizers.comparison import Comparison, compare
 from anylight.recognizers.roster import Roster
+from anylight.recognizers.shortlist import QUICK, THOROUGH
 
 _SETTLED = 0.9999
 
@@ -23,14 +24,17 @@ class Probe:
     def comparison(self) -> Comparison:
         """Needs a roster that is not empty.
 
-        The search moves whole cells by whole pixels, which blurs a turned face. So a doubtful
-        probe is laid exactly on its best candidate, and compared with everybody once more.
+        A doubtful probe gets two more looks. The quick shortlist may have missed its person.
+        And the search moves whole cells by whole pixels, which blurs a turned face, so it is laid
+        exactly on its best candidate and compared once more.
         """
-        first = compare(self.found, self.roster)
-        if first.confidence(first.best) >= _SETTLED:
-            return first
-        moved = first.registered(first.best)
-        return first if moved is self.found else compare(moved, self.roster)
+        seen = compare(self.found, self.roster)
+        if not _settled(seen) and not QUICK.covers(self.roster):
+            seen = compare(self.found, self.roster, THOROUGH)
+        if _settled(seen):
+            return seen
+        moved = seen.registered(seen.best)
+        return seen if moved is self.found else seen.again(moved)
 
     @cached_property
     def face(self) -> Face:
@@ -41,6 +45,10 @@ class Probe:
     def image(self) -> Floats:
         """The registered face as the papers' vector: SIDE² grey values, float32."""
         return self.face.sample().ravel()
+
+
+def _settled(seen: Comparison) -> bool:
+    return seen.confidence(seen.best) >= _SETTLED
 
 
 def register(face: Face, roster: Roster, key: str | None = None) -> Probe:

@@ -13,6 +13,7 @@ from anylight.recognizers.comparison import compare
 from anylight.recognizers.person import PersonModel
 from anylight.recognizers.probe import Probe
 from anylight.recognizers.roster import Roster
+from anylight.recognizers.shortlist import THOROUGH
 
 _TRUSTED = 0.16
 """Unrelated pictures reach about 0.1, since each place takes the best of many tries."""
@@ -23,7 +24,7 @@ class Relit:
     def rank(self, probe: Probe, roster: Roster, top_k: int) -> list[Candidate]:
         found = probe.comparison
         if len(found.rows) < min(top_k, len(roster)):
-            found = compare(found.face, roster, top_k)
+            found = compare(found.face, roster, THOROUGH, top_k)
         return [Candidate(key, found.score(key)) for key in list(found.rows)[:top_k]]
 
     def explain(self, probe: Probe, person: PersonModel) -> Explanation:

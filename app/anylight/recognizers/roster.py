@@ -10,7 +10,7 @@ import numpy as np
 from anylight.arrays import Array
 from anylight.imaging.face import Framing
 from anylight.matching.codes import CELLS
-from anylight.matching.scanning import scan
+from anylight.matching.scanning import scan, sketches
 from anylight.recognizers.person import PersonModel
 
 View = tuple[str, int]
@@ -24,14 +24,14 @@ class _Shelf:
     """Some people's views side by side, for scanning. A change rebuilds one shelf, not all."""
 
     views: list[View]
-    templates: Array
+    sketches: Array
 
     @classmethod
     def of(cls, people: Mapping[str, PersonModel]) -> "_Shelf":
         keys = sorted(people, key=lambda key: people[key].fingerprint)
         templates = [np.empty((0, 2, CELLS), np.uint64), *(people[k].views[:, 0, 0] for k in keys)]
         views = [(key, n) for key in keys for n in range(len(people[key].views))]
-        return cls(views, np.concatenate(templates))
+        return cls(views, sketches(np.concatenate(templates)))
 
 
 class Roster(Mapping[str, PersonModel]):
@@ -74,7 +74,8 @@ class Roster(Mapping[str, PersonModel]):
 
     def likeliest(self, posed: Array, count: int) -> list[View]:
         """The `count` views that best fit any of a probe's `posed` templates."""
-        fits = np.concatenate([scan(posed, shelf.templates) for shelf in self._shelves])
+        probe = sketches(posed)
+        fits = np.concatenate([scan(probe, shelf.sketches) for shelf in self._shelves])
         best = np.sort(np.argpartition(-fits, count - 1)[:count])
         starts = np.cumsum([0] + [len(shelf.views) for shelf in self._shelves])
         places = np.searchsorted(starts, best, side="right") - 1

@@ -60,6 +60,16 @@ def problem_of(response, status, code):
     return problem
 
 
+def answers(api, file, **options):
+    """All that a trained collection says of a picture and of its people."""
+    methods = ("relit", "pa_ransac", "svm")
+    return [
+        *(api.recognise(file, method=method, explain=True, **options) for method in methods),
+        json_of(api.upload("/clean", file, **options)),
+        json_of(api.get("/people", params=options)),
+    ]
+
+
 class Server:
     """Settings are keywords: `api_key="k"` sets ANYLIGHT_API_KEY. It listens on a free port."""
 
@@ -86,13 +96,12 @@ class Server:
 
     def wait(self):
         """Until it answers. `url` and `api` change with each start."""
-        deadline = time.monotonic() + PATIENCE
-        while not self._answers():
-            assert self.process.poll() is None, self.log
-            assert time.monotonic() < deadline, self.log
-            time.sleep(0.02)
+        self._until(self._answers)
         self.api = self.client(self.env.get("ANYLIGHT_API_KEY"))
         return self
+
+    def wait_for(self, text, times=1):
+        self._until(lambda: self.log.count(text) >= times)
 
     def start(self):
         return self.launch().wait()
@@ -109,7 +118,7 @@ class Server:
         self.process.wait()
 
     def client(self, key=None, **options):
-        headers = {"X-API-Key": key} if key else {}
+        headers = options.pop("headers", {}) | ({"X-API-Key": key} if key else {})
         options = {"timeout": PATIENCE, "trust_env": False, "verify": False, **options}
         self._clients.append(Api(base_url=self.url, headers=headers, **options))
         return self._clients[-1]
@@ -123,6 +132,12 @@ class Server:
     def log(self):
         return self._log.read_text()
 
+    def metrics(self):
+        """Each sample's value, by its name and labels."""
+        lines = self.api.get("/metrics").text.splitlines()
+        samples = (line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
+        return {name: float(value) for name, value in samples}
+
     def memory(self, kind="VmRSS"):
         """Bytes, on Linux."""
         status = Path(f"/proc/{self.process.pid}/status").read_text()
@@ -132,6 +147,13 @@ class Server:
         """On Linux."""
         user, system = Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15]
         return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+    def _until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert self.process.poll() is None, self.log
+            assert time.monotonic() < deadline, self.log
+            time.sleep(0.02)
 
     def _answers(self):
         if not (found := re.search(r"starting on (\S+)", self.log)):

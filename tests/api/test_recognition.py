@@ -130,7 +130,8 @@ def test_a_face_that_fits_two_people_is_unknown(api):
     api.enrol_head("ada", 5)
     api.enrol_head("twin", 5)
     face = api.recognise(crop_png(5, 30))
-    assert (face["person"], face["reason_code"]) == (None, "ambiguous")
+    assert face["person"] is None
+    assert face["candidates"][0]["score"] == face["candidates"][1]["score"]
     assert not json_of(api.upload("/verify", crop_png(5, 30), person="ada"))["match"]
 
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 from functools import partial
 
 from anylight.arrays import Array
+from anylight.gallery.collections import SvmState, show
 from anylight.gallery.errors import Conflict
 from anylight.gallery.gallery import Gallery
 from anylight.gallery.lookup import no_such_person
@@ -15,7 +16,7 @@ from anylight.gallery.uploads import Upload, picture_and_faces, subject_of
 from anylight.imaging.face import Face
 from anylight.imaging.picture import Box, Picture
 from anylight.imaging.views import over_box
-from anylight.recognizers import cleaning, decision, svm
+from anylight.recognizers import cleaning, decision
 from anylight.recognizers.base import Candidate, Recognizer
 from anylight.recognizers.cleaning import Cleaning
 from anylight.recognizers.decision import Doubt
@@ -165,6 +166,7 @@ def _recognizer(gallery: Gallery, snapshot: Snapshot, method: Method) -> Recogni
     # With nobody enrolled no method is asked to rank, so there is nothing to train.
     if method is Method.RELIT or not snapshot.roster:
         return Relit()
-    if len(snapshot.roster) > svm.MAX_PEOPLE:
-        raise too_large(snapshot.collection.name)
+    name = snapshot.collection.name
+    if snapshot.collection.svm_revision is None and show(gallery, name).svm is SvmState.TOO_LARGE:
+        raise too_large(name)
     return gallery.snapshots.svm(snapshot)

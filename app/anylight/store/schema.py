@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Connection, inspect, text
 
 from anylight.store.errors import StoreUnavailable
+from anylight.store.tables import metadata
 
 if TYPE_CHECKING:
     from alembic.config import Config
@@ -21,7 +22,13 @@ _POSTGRES_LOCK = int.from_bytes(b"anylight")
 
 def is_current(connection: Connection) -> bool:
     """Whether no migration is due. Refuses a database that a newer release has migrated."""
-    if not inspect(connection).has_table("alembic_version"):
+    tables = set(inspect(connection).get_table_names())
+    if "alembic_version" not in tables:
+        if clashing := sorted(tables & metadata.tables.keys()):
+            raise StoreUnavailable(
+                f"This database has another program's table '{clashing[0]}', and has been left "
+                "as it is. Give Anylight a database of its own."
+            )
         return False
     version = connection.scalar(text("SELECT version_num FROM alembic_version"))
     if version is not None and version not in VERSIONS:

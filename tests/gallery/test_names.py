@@ -1,0 +1,31 @@
+import io
+import unicodedata
+from pathlib import PureWindowsPath
+from zipfile import ZipFile
+
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from anylight.gallery.archive import Writer
+from anylight.gallery.names import canonical
+
+TEXT = st.text(st.characters(categories=["L", "M", "N", "P", "S"]), min_size=1)
+
+
+@given(TEXT, st.text(" \t\u00a0\u3000\ufeff"))
+def test_a_name_has_one_spelling(name, blank):
+    decomposed = unicodedata.normalize("NFD", name)
+    assert canonical(blank + decomposed + blank) == canonical(name) == canonical(canonical(name))
+
+
+@given(st.lists(TEXT))
+@example(["..", ".", "a/b", "a_b", "A_B", "/etc", "C:\\x", "con", "NUL.png", "é" * 300, "e\u0301"])
+def test_names_in_an_archive_unpack_apart_and_inside_their_folder(names):
+    with ZipFile(io.BytesIO(), "w") as archive:
+        writer = Writer(archive)
+        paths = [PureWindowsPath(writer.place("staff", name)) for name in names]
+    assert len(set(paths)) == len(names)
+    for path in paths:
+        assert path.parts == ("staff", path.name)
+        assert path.name.split(".")[0].upper() not in ("", "CON", "NUL")
+        assert len(path.name.encode()) < 255

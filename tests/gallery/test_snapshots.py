@@ -1,0 +1,70 @@
+"""What a process holds in memory follows the database, and follows it cheaply."""
+
+import random
+from contextlib import suppress
+
+import pytest
+
+from anylight.gallery import collections, enrolment, images, people, training
+from anylight.gallery.errors import Conflict, NotFound
+from anylight.gallery.snapshots import Snapshots
+from anylight.gallery.uploads import Upload
+from anylight.imaging.face import Framing
+from tests.pictures import noise_png
+from tests.stored import checked_contents, gallery_at
+
+
+def enrol(gallery, name, seed):
+    collections.put(gallery, "default", Framing.WHOLE)
+    return enrolment.enrol(gallery, "default", name, [Upload("a.png", noise_png(seed))])
+
+
+def described(snapshots):
+    snapshot = snapshots.current("default")
+    models = {key: model.to_bytes() for key, model in snapshot.roster.items()}
+    svm = snapshots.svm(snapshot).to_bytes() if snapshot.collection.svm_revision else None
+    return snapshot.collection, snapshot.people, snapshot.keys, models, svm
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_catching_up_after_any_changes_equals_loading_afresh(database_url, seed):
+    rng = random.Random(seed)
+
+    def anybody():
+        return rng.choice("abcd")
+
+    with gallery_at(database_url) as writer, gallery_at(database_url) as reader:
+
+        def erase_an_image():
+            image = rng.choice(people.show(writer, "default", anybody()).images)
+            images.erase(writer, None, image.id)
+
+        weights = {
+            lambda: enrol(writer, anybody(), rng.randrange(12)): 8,
+            lambda: people.rename(writer, "default", anybody(), anybody()): 8,
+            lambda: people.erase(writer, "default", anybody()): 3,
+            erase_an_image: 4,
+            lambda: training.train(writer, "default"): 3,
+            lambda: collections.erase(writer, "default"): 0.5,
+        }
+        for _ in range(25):
+            for change in rng.choices([*weights], [*weights.values()], k=rng.randint(1, 5)):
+                with suppress(NotFound, Conflict):
+                    change()
+            assert described(reader.snapshots) == described(Snapshots(reader.database))
+    checked_contents(database_url)
+
+
+def test_only_who_changed_is_read_again(database_url, monkeypatch):
+    monkeypatch.setattr("anylight.store.people._BATCH", 2)
+    with gallery_at(database_url) as writer, gallery_at(database_url) as reader:
+        for seed, name in enumerate("abcde"):
+            enrol(writer, name, seed)
+        old = reader.snapshots.current("default")
+        assert reader.snapshots.current("default") is old
+        enrol(writer, "a", 9)
+        people.erase(writer, "default", "b")
+        new = reader.snapshots.current("default")
+    kept = [name for name, key in new.keys.items() if new.roster[key] is old.roster[key]]
+    assert sorted(kept) == list("cde")
+    assert sorted(old.keys) == list("abcde")

@@ -1,0 +1,71 @@
+"""Starting, stopping and starting again."""
+
+import http.client
+import json
+import socket
+import time
+from contextlib import closing
+from urllib.parse import urlsplit
+
+import httpx
+import pytest
+from pydantic import ValidationError
+
+from anylight.settings import Settings
+from tests.data import crop_png
+from tests.servers import PATIENCE, answers, json_of
+
+
+def test_a_restart_gives_the_same_answers_with_no_training(start_server, database_url):
+    server = start_server(database_url=database_url)
+    server.api.create("default")
+    for name, seed in {"ada": 5, "ben": 7, "cleo": 2}.items():
+        server.api.enrol_head(name, seed)
+    server.api.delete("/people/ben")
+    json_of(server.api.post("/train"))
+    before = answers(server.api, crop_png(5, 60, 20))
+    assert server.stop() == 0
+    assert answers(server.start().api, crop_png(5, 60, 20)) == before
+
+
+def test_a_stop_lets_a_request_under_way_finish(start_server):
+    server = start_server()
+    assert f"Database: {server.data_dir / 'anylight.db'}" in server.log
+    server.api.create("default")
+    form = httpx.Request("POST", server.url, data={"person": "ada"}, files={"file": crop_png(5)})
+    address = urlsplit(server.url)
+    with closing(http.client.HTTPConnection(address.netloc, timeout=PATIENCE)) as connection:
+        connection.request("POST", "/enroll", form.read()[:100], dict(form.headers))
+        json_of(server.api.get("/health"))
+        server.process.terminate()
+        time.sleep(0.5)
+        connection.send(form.read()[100:])
+        assert json.load(connection.getresponse())["image_count"] == 1
+    assert server.process.wait(PATIENCE) == 0
+    assert json.loads(server.log.splitlines()[-1])["message"] == "stopped"
+    assert [file.name for file in server.data_dir.iterdir()] == ["anylight.db"]
+
+
+def test_a_port_in_use_is_one_clear_line(server):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        run = server.command("serve", "--port", taken.getsockname()[1])
+    assert run.returncode == 1
+    [line] = run.stderr.splitlines()
+    assert "--port" in line
+
+
+def test_a_wrong_setting_and_a_misspelt_one_are_named(start_server):
+    server = start_server(wait=False, max_files="many", apikey="a secret")
+    assert server.process.wait(PATIENCE) == 2
+    assert "ANYLIGHT_MAX_FILES" in server.log
+    assert "Did you mean ANYLIGHT_API_KEY?" in server.log
+    assert "a secret" not in server.log
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"api_key": "k", "door_key": " k"}, {"api_key": "  "}, {"allowed_hosts": "*.example"}],
+)
+def test_unsafe_settings_are_refused(settings):
+    with pytest.raises(ValidationError):
+        Settings(**settings)

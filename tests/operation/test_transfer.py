@@ -1,0 +1,175 @@
+"""`anylight export` and `anylight import`."""
+
+import io
+import json
+import stat
+import subprocess
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+
+from anylight.gallery import collections, enrolment, exporting, importing, people
+from anylight.gallery.errors import Conflict, Refusal
+from anylight.gallery.uploads import Upload
+from anylight.imaging.face import Framing
+from tests.data import crop_png, portrait_png
+from tests.pictures import noise_png
+from tests.servers import COMMAND, answers, json_of
+from tests.stored import gallery_at
+
+STAFF = {"collection": "staff/../佐藤"}
+
+
+def test_a_round_trip_between_running_servers_gives_the_same_answers(
+    start_server, database_url, tmp_path
+):
+    source, target = start_server(wait=False), start_server(database_url=database_url)
+    api = source.wait().api
+    api.create("staff%2F..%2F佐藤")
+    for name, seed in {"a/b": 5, "A_B": 7, "..": 2}.items():
+        api.enrol_head(name, seed, **STAFF)
+        api.enrol(name, portrait_png(seed))
+
+    def everything(api):
+        crops = answers(api, crop_png(5, 60), **STAFF)
+        return crops, answers(api, portrait_png(7, 30)), json_of(api.get("/collections"))
+
+    for query in (STAFF, {}):
+        json_of(api.post("/train", params=query))
+    before = everything(api)
+    file = tmp_path / "backup.zip"
+    assert "6 people and 18 images" in source.command("export", file).stderr
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    assert source.command("export", file).returncode == 2
+    with ZipFile(file) as archive:
+        assert archive.read("default/a_b/0.png") == portrait_png(5)
+    assert target.command("import", file).returncode == 0
+    assert everything(target.api) == before
+
+    for path in ("/collections/default", "/collections/staff%2F..%2F佐藤"):
+        api.delete(path)
+    piped = subprocess.run([*COMMAND, "export", "-"], env=target.env, capture_output=True).stdout
+    subprocess.run([*COMMAND, "import", "-"], env=source.env, input=piped, check=True)
+    assert everything(api) == before
+
+
+def test_an_export_that_fails_leaves_no_file(server, collection, tmp_path):
+    run = server.command("export", tmp_path / "backup.zip", "--collection", collection)
+    assert run.returncode == 1
+    assert "Nobody is enrolled" in run.stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def enrol(gallery, name, *seeds):
+    collections.put(gallery, "default", Framing.WHOLE)
+    enrolment.enrol(gallery, "default", name, [Upload("a.png", noise_png(n)) for n in seeds])
+
+
+def export(gallery, progress=lambda *_: None):
+    exporting.export(gallery, [], file := io.BytesIO(), progress)
+    return file.getvalue()
+
+
+def import_(gallery, archive, merge=False):
+    return importing.import_(gallery, io.BytesIO(archive), merge, lambda *_: None)
+
+
+def counts(gallery):
+    page, _ = people.page(gallery, "default", "", 0, 100)
+    return {person.name: len(images) for person, images in page.items()}
+
+
+def repacked(archive, change):
+    with ZipFile(io.BytesIO(archive)) as old, ZipFile(file := io.BytesIO(), "w") as new:
+        for name, data in change({name: old.read(name) for name in old.namelist()}).items():
+            new.writestr(name, data, ZIP_DEFLATED)
+    return file.getvalue()
+
+
+def with_manifest(old, new):
+    return lambda files: files | {"manifest.json": files["manifest.json"].replace(old, new)}
+
+
+@pytest.fixture
+def source(tmp_path):
+    with gallery_at(f"sqlite:///{tmp_path}/source.db") as gallery:
+        enrol(gallery, "ada", 0, 1, 2)
+        enrol(gallery, "ben", 3)
+        yield gallery
+
+
+@pytest.fixture
+def target(tmp_path):
+    """Its limit takes two images at a time."""
+    with gallery_at(f"sqlite:///{tmp_path}/target.db", max_body_bytes=10_000) as gallery:
+        yield gallery
+
+
+def test_importing_again_adds_nothing_even_after_a_rename(source, target):
+    assert import_(target, export(source)) == importing.Report(added=4)
+    people.rename(target, "default", "ada", "Ada Lovelace")
+    assert import_(target, export(source)) == importing.Report(held=4)
+    assert counts(target) == {"Ada Lovelace": 3, "ben": 1}
+
+
+def test_a_namesake_is_merged_only_on_request(source, target):
+    enrol(target, "ben", 9)
+    with pytest.raises(Conflict, match=r"'ben'.*--merge"):
+        import_(target, export(source))
+    assert counts(target) == {"ben": 1}
+    import_(target, export(source), merge=True)
+    assert counts(target) == {"ada": 3, "ben": 2}
+
+
+def test_another_framing_is_refused(source, target):
+    enrol(target, "cleo", 9)
+    with pytest.raises(Conflict, match="framing"):
+        import_(target, repacked(export(source), with_manifest(b'"whole"', b'"face"')))
+
+
+def test_files_past_a_limit_are_listed(source, tmp_path):
+    with gallery_at(f"sqlite:///{tmp_path}/small.db", max_images_per_person=2) as small:
+        [refusal] = import_(small, export(source)).refused
+    assert refusal.startswith("default/ada/a (3).png")
+
+
+def test_erasing_during_an_export_is_not_held_up(source):
+    def erase_ben(done, _):
+        if done == 1:
+            people.erase(source, "default", "ben")
+
+    with ZipFile(io.BytesIO(export(source, erase_ben))) as archive:
+        [collection] = json.loads(archive.read("manifest.json"))["collections"]
+    assert [person["name"] for person in collection["people"]] == ["ada"]
+
+
+def test_a_zip_that_a_file_manager_packed_again_imports_the_same(source, target):
+    def as_on_a_mac(files):
+        inside = {f"backup/{name}": data for name, data in files.items()}
+        return inside | {"backup/.DS_Store": b"x", "__MACOSX/backup/._manifest.json": b"x"}
+
+    assert import_(target, repacked(export(source), as_on_a_mac)) == importing.Report(added=4)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda files: files | {"default/ben/a.png": b"other"}, "default/ben/a.png is missing"),
+        (lambda files: files | {"vast": bytes(10**7)}, "vast is larger than the limit"),
+        (lambda _: {"ada/a.png": b""}, "anylight enroll"),
+        (with_manifest(b'"format": 1', b'"format": 2'), "newer release"),
+        (with_manifest(b'"people"', b'"folk"'), "people: Field required"),
+        (with_manifest(b'"ben"', b'" "'), "name is empty"),
+    ],
+)
+def test_a_wrong_archive_is_refused_before_anything_is_stored(source, target, change, cause):
+    with pytest.raises(Refusal, match=cause):
+        import_(target, repacked(export(source), change))
+    assert counts(target) == {}
+
+
+def test_a_damaged_zip_is_refused(source, target):
+    whole = export(source)
+    for damaged in (b"", whole[:-300], whole[:2000] + b"flipped" + whole[2007:]):
+        with pytest.raises(Refusal, match="damaged"):
+            import_(target, damaged)

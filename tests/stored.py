@@ -1,0 +1,45 @@
+"""Looking into a database, beside or after the server that wrote it."""
+
+from contextlib import contextmanager
+
+from threadpoolctl import threadpool_limits
+
+from anylight.gallery.gallery import open_gallery
+from anylight.gallery.learning import stored_faces
+from anylight.gallery.snapshots import key_of
+from anylight.imaging.face import Framing
+from anylight.recognizers.person import learn_person
+from anylight.recognizers.svm import train_svm
+from anylight.settings import Settings
+from anylight.store import collections, images, people, svms
+
+
+@contextmanager
+def gallery_at(database_url, **settings):
+    # With one thread, as in the server, models come out the same to the bit.
+    with (
+        threadpool_limits(1),
+        open_gallery(Settings(database_url=database_url, **settings)) as gallery,
+    ):
+        yield gallery
+
+
+def checked_contents(database_url, name="default"):
+    """The hashes of each person's images, once every model is known to be the one they give."""
+    with gallery_at(database_url) as gallery, gallery.database.reading() as connection:
+        if gallery.database.file:
+            assert connection.exec_driver_sql("PRAGMA integrity_check").scalar() == "ok"
+            assert not connection.exec_driver_sql("PRAGMA foreign_key_check").all()
+        collection = collections.find(connection, name)
+        contents, aligned = {}, {}
+        for person in people.every(connection, collection):
+            faces = stored_faces(connection, person)
+            model = learn_person(faces, Framing(collection.framing))
+            assert people.model(connection, person) == model.to_bytes(), person.name
+            contents[person.name] = {image.sha256 for image in images.of(connection, person)}
+            aligned[key_of(person)] = model.aligned_images(faces)
+        trained = collection.svm_revision is not None
+        assert svms.load(connection, collection) == (
+            train_svm(aligned).to_bytes() if trained else b""
+        )
+        return contents

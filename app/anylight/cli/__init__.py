@@ -34,9 +34,9 @@ app.command()(recognize.recognize)
 app.command()(clean.clean)
 app.command()(train.train)
 app.command()(people.people)
-app.command()(evaluate.evaluate)
+app.command(short_help="Measure accuracy on a folder of people, with no server.")(evaluate.evaluate)
 app.command()(key.key)
-app.command()(transfer.export)
+app.command(short_help="Save collections as a zip.")(transfer.export)
 app.command("import")(transfer.import_)
 
 # The console and the docs write these words the British way.

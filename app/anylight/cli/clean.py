@@ -26,7 +26,7 @@ def clean(
     collection: remote.Collection = "default",
     url: remote.Url = None,
 ) -> None:
-    """Draw a face, its projection, the cleaned face and the noise mask."""
+    """Find and remove the noise on a face. It draws the input, projection, result and mask."""
     from anylight.client import Problem
     from anylight.client.connection import named_bytes
 

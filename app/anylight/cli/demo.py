@@ -16,7 +16,7 @@ def demo(
     ] = Path("demo"),
     url: remote.Url = None,
 ) -> None:
-    """Enrol rendered people in the collection `demo`, and leave pictures to try."""
+    """Enrol rendered people, and leave pictures to try. They go in the collection `demo`."""
     with remote.connect(url) as client:
         made = client.demo()
         probes = {folder / Path(name).name: client.demo_probe(name) for name in made.probes}

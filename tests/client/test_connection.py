@@ -1,0 +1,104 @@
+"""What the client does when the address, the network or a proxy is not as hoped."""
+
+import json
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
+
+import pytest
+
+from anylight.client import Client, Problem, Unreachable
+
+NO_COLLECTIONS = (200, {}, json.dumps({"collections": []}))
+
+
+def problem(status, code):
+    return status, {"Retry-After": "0"}, json.dumps({"status": status, "code": code, "detail": "."})
+
+
+@pytest.fixture
+def stand_in():
+    """A server that gives its `script` of replies in turn, and notes the `paths` asked for."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.paths.append(self.path)
+            if reply := server.script.pop(0):
+                status, headers, body = reply
+                self.send_response_only(status)
+                for header in headers.items():
+                    self.send_header(*header)
+                self.end_headers()
+                self.wfile.write(body.encode())
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.url, server.script, server.paths = f"http://127.0.0.1:{server.server_port}", [], []
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def collections_at(url):
+    with Client(url) as client:
+        return client.collections()
+
+
+def test_overload_is_waited_out_but_not_for_ever(stand_in):
+    stand_in.script = [problem(503, "overloaded"), problem(503, "database_busy"), NO_COLLECTIONS]
+    assert collections_at(stand_in.url) == []
+    stand_in.script = [problem(503, "overloaded")] * 6
+    with pytest.raises(Problem):
+        collections_at(stand_in.url)
+    assert len(stand_in.script) == 1
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        ((200, {}, "<html>Welcome</html>"), "is not Anylight"),
+        ((404, {}, '{"detail": "Not Found"}'), "404 Not Found"),
+        ((502, {}, "<html>Bad Gateway</html>"), "502 Bad Gateway"),
+        ((308, {"Location": "/elsewhere"}, ""), "to /elsewhere"),
+        (None, "stopped answering"),
+    ],
+)
+def test_another_program_is_not_taken_for_the_server(stand_in, reply, words):
+    stand_in.script = [reply]
+    with pytest.raises(Unreachable, match=words):
+        collections_at(stand_in.url)
+    assert stand_in.paths == ["/collections"]
+
+
+def test_a_proxys_limit_on_size_is_a_refusal(stand_in):
+    stand_in.script = [(413, {"Content-Type": "text/html"}, "<html>Too large</html>")]
+    with pytest.raises(Problem, match="proxy"):
+        collections_at(stand_in.url)
+
+
+@pytest.mark.parametrize(
+    ("form", "path"),
+    [
+        ("127.0.0.1:{}", "/collections"),
+        (" http://127.0.0.1:{}/ ", "/collections"),
+        ("http://127.0.0.1:{}/faces", "/faces/collections"),
+        ("http://127.0.0.1:{}/?collection=demo#people", "/collections"),
+    ],
+)
+def test_an_address_is_taken_as_people_write_it(stand_in, form, path):
+    stand_in.script = [NO_COLLECTIONS]
+    collections_at(form.format(stand_in.server_port))
+    assert stand_in.paths == [path]
+
+
+@pytest.mark.parametrize("url", ["ftp://host", "http://", "host:port", "host:99999"])
+def test_a_malformed_address_is_refused(url):
+    with pytest.raises(ValueError, match="should look like"):
+        Client(url)
+
+
+def test_faces_for_this_machine_go_through_no_proxy(server, stand_in, monkeypatch):
+    for variable in ("http_proxy", "HTTP_PROXY"):
+        monkeypatch.setenv(variable, stand_in.url)
+    for variable in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(variable, raising=False)
+    assert collections_at(server.url)[0].name == "default"
+    assert stand_in.paths == []

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from anylight.gallery import demo
 from anylight.gallery.gallery import open_gallery
 from anylight.gallery.recognition import Method, clean, recognise
-from anylight.gallery.uploads import Upload, faces_in
+from anylight.gallery.uploads import Upload, picture_and_faces
 from anylight.recognizers import decision
 from anylight.recognizers.relit import Relit
 from anylight.settings import Settings
@@ -25,7 +25,8 @@ def main() -> None:
             roster = gallery.snapshots.current(demo.COLLECTION).roster
     # A large collection is scanned first, by a kernel of its own.
     crowd = roster.updated(dict.fromkeys(map(str, range(1000)), next(iter(roster.values()))))
-    decision.recognise(faces_in(probe, roster.framing, settings)[0], crowd, Relit(), 1)
+    _, faces = picture_and_faces(probe, roster.framing, settings)
+    decision.recognise(faces[0], crowd, Relit(), 1)
 
 
 if __name__ == "__main__":

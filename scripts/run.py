@@ -36,7 +36,7 @@ def install(with_tools: bool) -> None:
     if not (VENV / "anylight.installed").exists():
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     tools = tomllib.loads(project)["dependency-groups"]["dev"] if with_tools else []
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     packages = ["--constraint", LOCK.name, "--editable", ".[postgres]", *tools]
     if subprocess.run([*pip, *packages], cwd=ROOT, stdout=sys.stderr).returncode:
         sys.exit("The installation failed. pip's message is above.")

@@ -4,6 +4,7 @@ import argparse
 import os
 import platform
 import re
+import signal
 import time
 from importlib.metadata import version
 from pathlib import Path
@@ -32,6 +33,7 @@ _PARTS = {
 
 def main() -> None:
     options = _options()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its servers stop too
     cv2.setNumThreads(1)
     print(_conditions(options), end="\n\n", flush=True)
     images = photos.public(options.data) if options.data else photos.rendered()

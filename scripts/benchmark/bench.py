@@ -80,14 +80,14 @@ class Bench:
             with servers.anylight(folder) as server:
                 yield Subject(server, gallery)
 
-    def dlib(self, workers: int = 1) -> AbstractContextManager[Server | None]:
+    def dlib(self) -> AbstractContextManager[Server | None]:
         if self.dlib_environment is None:
             return nullcontext()
         for name, files in self.photos.enrolled.items():
             (folder := self.scratch / "people" / name).mkdir(parents=True, exist_ok=True)
             for number, file in enumerate(files):
                 (folder / str(number)).write_bytes(file)
-        return servers.dlib(self.dlib_environment, self.scratch / "people", workers)
+        return servers.dlib(self.dlib_environment, self.scratch / "people")
 
 
 def answer(server: Server, request: Request) -> Any:

@@ -15,8 +15,10 @@ from anylight.gallery.enrolment import Submission, submit
 from anylight.gallery.errors import Refusal
 from anylight.gallery.gallery import Gallery, open_gallery
 from anylight.gallery.names import DEFAULT_COLLECTION
-from anylight.gallery.uploads import Upload, faces_in, subject_of
+from anylight.gallery.uploads import Upload, picture_and_faces, subject_of
+from anylight.imaging.decoding import decode
 from anylight.imaging.face import Framing
+from anylight.imaging.finding import find_faces
 from anylight.recognizers.person import RECIPE, learn_person
 from anylight.rendering import Head
 from anylight.settings import Settings
@@ -87,7 +89,7 @@ def _with_face(filler: Filler) -> Submission | None:
     """None for a photo that enrolment would refuse."""
     upload = Upload(filler.name, filler.file())
     with suppress(Refusal):
-        faces = faces_in(upload, Framing.FACE, Settings.model_construct())
+        _, faces = picture_and_faces(upload, Framing.FACE, Settings.model_construct())
         return Submission(upload, face=subject_of(upload, faces, Framing.FACE))
     return None
 
@@ -97,11 +99,9 @@ def _stamp(photos: Photos) -> str:
     digest = hashlib.sha256(str(RECIPE).encode())
     for migration in sorted(_MIGRATIONS.glob("*.py")):
         digest.update(migration.read_bytes())
-    settings = Settings.model_construct()
     fillers = [*islice(photos.fillers(), 8), Filler("rendered", Head(0))]
-    for files in next(iter(photos.enrolled.values())), *([filler.file()] for filler in fillers):
-        uploads = [Upload("sample", file) for file in files]
-        if faces := [face for one in uploads for face in faces_in(one, Framing.FACE, settings)]:
+    for files in *islice(photos.enrolled.values(), 3), *([filler.file()] for filler in fillers):
+        if faces := [face for file in files for face in find_faces(decode(file), Framing.FACE)]:
             digest.update(b"".join(face.to_bytes() for face in faces))
             digest.update(learn_person(faces, Framing.FACE).to_bytes())
     return digest.hexdigest()[:12]

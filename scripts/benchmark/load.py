@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
 from http.client import HTTPException
+from itertools import chain, cycle
 
 from anylight.cli.terminal import warn
 from scripts.benchmark.calls import Request
@@ -26,13 +27,11 @@ class Tally:
     def rate(self) -> float:
         return len(self.times) / self.elapsed
 
-    def burst(self, server: Server, queues: Sequence[Sequence[Request]]) -> None:
-        """Send each queue from a client of its own."""
+    def burst(self, servers: Sequence[Server], queues: Sequence[Sequence[Request]]) -> None:
+        """Send each queue from a client of its own. The clients are spread over the servers."""
         started = time.perf_counter()
         with ThreadPoolExecutor(len(queues)) as pool:
-            errors = [
-                e for own in pool.map(self._drain, [server] * len(queues), queues) for e in own
-            ]
+            errors = list(chain.from_iterable(pool.map(self._drain, cycle(servers), queues)))
         self.elapsed += time.perf_counter() - started
         self.errors += len(errors)
         if errors:

@@ -111,7 +111,7 @@ def empty_scene(size: tuple[int, int]) -> bytes:
     """Blotches of every scale, and no face."""
     rng = np.random.default_rng(0)
     layers = [Image.fromarray(rng.integers(0, 256, (3 * n, 4 * n), np.uint8)) for n in (2, 8, 32)]
-    mixed = np.mean([layer.resize(FRAME) for layer in layers], axis=0)
+    mixed = np.mean([np.asarray(layer.resize(FRAME)) for layer in layers], axis=0)
     return _camera_jpeg(Image.fromarray(mixed.astype(np.uint8)), size)
 
 

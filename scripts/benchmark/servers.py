@@ -18,7 +18,7 @@ from scripts.benchmark.calls import Request, request
 _PATIENCE = 600
 
 
-class WrongStatus(RuntimeError):  # noqa: N818
+class WrongStatus(RuntimeError):
     pass
 
 
@@ -62,26 +62,26 @@ class Server:
 @contextmanager
 def anylight(data_dir: Path, workers: int = 1) -> Iterator[Server]:
     """`anylight serve` with every setting at its default."""
-    command = [sys.executable, "-m", "anylight", "serve"]
-    with _serving(command, workers, ANYLIGHT_DATA_DIR=str(data_dir)) as server:
+    command = [sys.executable, "-m", "anylight", "serve", "--workers", str(workers)]
+    with _serving(command, ANYLIGHT_DATA_DIR=str(data_dir)) as server:
         yield server
 
 
 @contextmanager
-def dlib(environment: Path, people: Path, workers: int = 1) -> Iterator[Server]:
+def dlib(environment: Path, people: Path) -> Iterator[Server]:
     """The peer, with everybody in the folder `people` enrolled."""
     app = ["--app-dir", str(Path(__file__).parent / "peer"), "dlib_server:app"]
     command = [str(environment / "bin" / "python"), "-m", "uvicorn", *app, "--no-access-log"]
-    with _serving(command, workers, PEOPLE=str(people)) as server:
+    with _serving(command, PEOPLE=str(people)) as server:
         yield server
 
 
 @contextmanager
-def _serving(command: Sequence[str], workers: int, **variables: str) -> Iterator[Server]:
+def _serving(command: Sequence[str], **variables: str) -> Iterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     inherited = {k: v for k, v in os.environ.items() if not k.upper().startswith("ANYLIGHT_")}
-    line = [*command, "--port", str(port), "--workers", str(workers)]
+    line = [*command, "--port", str(port)]
     with TemporaryFile("w+") as log, closing(Client(port)) as client:
         launched = time.perf_counter()
         process = subprocess.Popen(line, env=inherited | variables, stdout=log, stderr=log)

@@ -26,7 +26,7 @@ def jobs(work: Callable[..., object], inputs: Iterable[object]) -> list[Job]:
 
 def in_turns(work: Mapping[_Key, Sequence[Job]]) -> dict[_Key, float]:
     """The median of each. A turn begins with one job that is not counted, to warm the caches."""
-    times = defaultdict(list)
+    times: dict[_Key, list[float]] = defaultdict(list)
     for turn in range(_TURNS):
         for key, own in work.items():
             if share := own[turn::_TURNS]:

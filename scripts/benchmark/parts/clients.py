@@ -19,25 +19,26 @@ _DEFAULT = "Anylight"
 
 def run(bench: Bench) -> None:
     cores = len(os.sched_getaffinity(0))
-    in_workers, peer = f"Anylight, `--workers {cores}`", f"dlib, {cores} workers"
+    in_workers, peer = f"Anylight, `--workers {cores}`", f"dlib, {cores} processes"
     inputs = {
         "Crops": bench.photos.crops(bench.count(400, least=_CLIENTS)),
         "Frames": list(islice(cycle(bench.frames), bench.count(128, least=_CLIENTS))),
     }
     tallies: dict[tuple[str, str], Tally] = {}
     with bench.database() as folder, ExitStack() as stack:
-        running = {_DEFAULT: stack.enter_context(servers.anylight(folder))}
-        running[in_workers] = stack.enter_context(servers.anylight(folder, cores))
-        if dlib := stack.enter_context(bench.dlib(cores)):
+        running = {_DEFAULT: [stack.enter_context(servers.anylight(folder))]}
+        running[in_workers] = [stack.enter_context(servers.anylight(folder, cores))]
+        # On one port, a single worker may take every connection, which would halve dlib's rate.
+        if dlib := [server for _ in range(cores) if (server := stack.enter_context(bench.dlib()))]:
             running[peer] = dlib
         for kind, files in inputs.items():
             ours = [calls.recognise(file).request for file in files]
             theirs = [calls.request("POST /recognize", f, crop=kind == "Crops") for f in files]
             for turn in range(1 + bench.count(_TURNS)):
-                for name, server in running.items():
+                for name, own in running.items():
                     # The first turn warms every worker, and is not counted.
                     tally = tallies.setdefault((kind, name), Tally()) if turn else Tally()
-                    tally.burst(server, _dealt(theirs if server is dlib else ours))
+                    tally.burst(own, _dealt(theirs if name == peer else ours))
 
     headings = ["Input", "Server", "Requests a second", "Median ms", "99th centile ms", "Errors"]
     rows = [

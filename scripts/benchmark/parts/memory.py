@@ -29,7 +29,7 @@ def run(bench: Bench) -> None:
         mix = _mix(bench, server)
         streams = [chain.from_iterable(_visits(bench, mix, n)) for n in range(_CLIENTS)]
         for _ in range(_STAGES):
-            tally.burst(server, [list(islice(stream, share)) for stream in streams])
+            tally.burst([server], [list(islice(stream, share)) for stream in streams])
             sizes.append(server.megabytes())
     counts = [f"{share * _CLIENTS * (1 + stage):,}" for stage in range(_STAGES)]
     report = bench.report

@@ -38,7 +38,7 @@ app = FastAPI()
 
 @app.get("/health")
 async def health():
-    return {"dlib": dlib.__version__, "pid": os.getpid()}
+    return {"status": "ok"}
 
 
 @app.post("/recognize")

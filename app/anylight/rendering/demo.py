@@ -56,12 +56,12 @@ def _photo(head: Head, light: Light) -> Array:
 
 
 def _with_dressing(portrait: Array) -> Array:
-    """Tape a white pad over one cheek and half of the mouth."""
+    """Tape a dark pad, unlike any lit skin, over one cheek and half of the mouth."""
     pad = np.zeros_like(portrait)
     corners = cv2.boxPoints(((CROP_LEFT + 122, CROP_TOP + 134), (62, 84), 14))
     cv2.fillConvexPoly(pad, np.rint(corners).astype(np.int32), 255, cv2.LINE_AA)
     cover = np.clip(8 * cv2.GaussianBlur(pad / np.float32(255), (0, 0), 4) - 3.5, 0, 1)
     rows, columns = np.indices(portrait.shape)
-    gauze = 238 + 5 * np.sin(1.7 * rows - 0.4 * columns) + 5 * np.sin(1.7 * columns + 0.4 * rows)
+    gauze = 36 + 4 * np.sin(1.7 * rows - 0.4 * columns) + 4 * np.sin(1.7 * columns + 0.4 * rows)
     shaded = portrait * (1 - 0.5 * cv2.GaussianBlur(cover, (0, 0), 2.5))
     return np.asarray(shaded + cover * (gauze - shaded))

@@ -54,5 +54,5 @@ def _from_opencv(data: bytes) -> Array:
     colour = cv2.cvtColor(samples, cv2.COLOR_BGR2RGB)
     if samples.shape[2] == 4:
         opacity = cv2.cvtColor(samples[..., 3], cv2.COLOR_GRAY2RGB)
-        cv2.multiply(colour, opacity, colour, scale=1 / np.iinfo(samples.dtype).max)
+        cv2.multiply(colour, opacity, colour, scale=1 / np.iinfo(samples.dtype.name).max)
     return colour

@@ -30,7 +30,7 @@ Image.MAX_IMAGE_PIXELS = PIXEL_CEILING // 2
 warnings.filterwarnings("ignore", module=r"PIL\.")
 
 
-class UnreadableImage(ValueError):  # noqa: N818
+class UnreadableImage(ValueError):
     """A file that gives no picture. The message is the cause, without the file's name."""
 
     def __init__(self, code: str, cause: str) -> None:

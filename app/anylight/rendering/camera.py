@@ -56,7 +56,7 @@ def _shoot(relief: Surface, light: Light, camera: Camera, margin: int) -> Array:
     move = cv2.getRotationMatrix2D(((columns - 1) / 2, (rows - 1) / 2), camera.turn, camera.scale)
     move[:, 2] += np.subtract(camera.shift, margin)
     size = columns - 2 * margin, rows - 2 * margin
-    grey = _EXPOSURE * cv2.warpAffine(scene, move, size, borderMode=cv2.BORDER_REPLICATE)
+    grey: Array = _EXPOSURE * cv2.warpAffine(scene, move, size, borderMode=cv2.BORDER_REPLICATE)
     if camera.noise:
         rng = np.random.default_rng(camera.seed)
         grey += camera.noise * rng.standard_normal(grey.shape, np.float32)

@@ -55,7 +55,8 @@ def surface(head: Head, left: int, top: int, bottom: int) -> Surface:
 
 def _mirror(half: Clay, whole: Clay, genes: Genes) -> None:
     """Fill both halves from one, bent a little, as no face is symmetrical."""
-    rows, columns = np.indices(whole.height.shape, np.float32)
+    grid: Array = np.indices(whole.height.shape, np.float32)
+    rows, columns = grid
     columns += 0.9 * genes.grain(whole, 24)
     rows += 0.9 * genes.grain(whole, 24)
     for source, target in zip(half.maps, whole.maps, strict=True):

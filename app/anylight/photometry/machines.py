@@ -1,5 +1,6 @@
 """Linear support vector machines, one for each pair of classes, kept in their dual form."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -38,10 +39,11 @@ class Machines:
 
     def scores(self, image: Floats) -> Floats:
         """Each class's share of the duels won. Its worst margin splits a tie."""
-        margins = self.margins(image).astype(np.float64)
+        margins = self.margins(image)
         wins = (margins > 0).sum(axis=1)
         np.fill_diagonal(margins, np.inf)
-        scores: Floats = (wins + 0.5 + np.arctan(margins.min(axis=1)) / np.pi) / len(wins)
+        worst = margins.min(axis=1).astype(np.float64)
+        scores: Floats = (wins + 0.5 + np.arctan(worst) / np.pi) / len(wins)
         return scores
 
 
@@ -74,6 +76,8 @@ def train_machines(
 def _train_batch(machines: Machines, rows: Array, labels: Array) -> None:
     from sklearn.svm import SVC  # A second to import, and only training needs it.
 
+    # One image a class is meant, though scikit-learn takes it for a regression problem.
+    warnings.filterwarnings("ignore", "The number of unique classes", UserWarning)
     images = machines.images[rows].astype(np.float64)
     svc = SVC(C=_PENALTY, kernel="precomputed").fit(images @ images.T, labels)
     classes = svc.classes_

@@ -45,11 +45,12 @@ def project_robustly(image: Floats, space: Eigenspace) -> tuple[Projection, int]
     # A bright cover can drag the plain projection so far that the face passes for the noise.
     starts = (find_noise(image, start) for start in (space.back_project(image), space.mean))
     projection = project_around(image, space, min(starts, key=np.count_nonzero))
-    for done in range(1, MAX_ITERATIONS):
+    for done in range(1, MAX_ITERATIONS + 1):
         noise = find_noise(image, projection.image)
-        if np.count_nonzero(noise != projection.noise) < _SETTLED * len(image):
-            return projection, done
+        changed = np.count_nonzero(noise != projection.noise)
         projection = project_around(image, space, noise)
+        if changed < _SETTLED * len(image):
+            return projection, done
     return projection, MAX_ITERATIONS
 
 

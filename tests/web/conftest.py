@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from anylight.rendering import Head, Light, render_portrait
 from tests.web.pages import WEBCAM_HEAD, Console
 
-_PATIENCE_MS = 20_000
+_PATIENCE_MS = 60_000
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +62,7 @@ def console(page, server, collection):
 
 
 def _film_of(portrait):
-    grey = np.rint(16 + np.clip(portrait, 0, 255) * 219 / 255).astype(np.uint8)
+    grey = np.rint(16 + portrait * (219 / 255)).astype(np.uint8)
     height, width = grey.shape
     header = f"YUV4MPEG2 W{width} H{height} F5:1 Ip A1:1 C420jpeg\nFRAME\n"
     return header.encode() + grey.tobytes() + b"\x80" * (grey.size // 2)

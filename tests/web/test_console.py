@@ -67,13 +67,11 @@ def test_a_person_named_in_html_is_enrolled_recognised_and_deleted(console, page
     assert api.names() == ["ben"]
 
 
-def test_an_empty_service_starts_the_demo_in_one_click(page, server):
-    console = Console(page, server.url, "demo")
-    server.api.delete("/collections/demo")
-    server.api.create("demo", "face")
+def test_an_empty_collection_starts_the_demo_in_one_click(console, page):
     console.open("recognise")
     console.press("Try the demo")
     expect(console.name).to_have_text("cleo")
+    expect(page.get_by_role("combobox")).to_have_value("demo")
     assert pixels(console.view("Noise mask")).any()
     console.press("stranger")
     expect(console.name).to_have_text("unknown")

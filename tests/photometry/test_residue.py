@@ -69,7 +69,7 @@ def test_the_outer_loop_mends_a_first_mask_that_is_wrong():
     planted = rectangle(14, 6, 36, 32)
     image = normalised(np.where(planted, 0, lit))
     for start in (SPACE.mean, SPACE.back_project(image)):
-        assert (find_noise(image, start) != planted).mean() > 0.05
+        assert (find_noise(image, start, SPACE) != planted).mean() > 0.05
     found, iterations = project_robustly(image, SPACE)
     assert iterations > 1
     assert (found.noise != planted).mean() < 0.01
@@ -86,16 +86,23 @@ def test_a_clean_image_is_left_as_it_is():
 def test_residues_are_judged_from_their_peak_and_black_is_no_peak(grey):
     planted = rectangle(0, 0, 64, 28)
     covered = np.where(planted, grey * np.random.default_rng(0).random(PIXELS), FACE)
-    noise = find_noise(normalised(covered), normalised(FACE))
+    noise = find_noise(normalised(covered), normalised(FACE), SPACE)
     assert (noise != planted).mean() < 0.01
 
 
 def test_lone_pixels_are_not_noise_but_a_small_highlight_is():
     lone, highlight = np.arange(PIXELS) % 37 == 0, rectangle(30, 30, 3, 3)
     image = FACE * np.where(highlight, 2.5, np.where(lone, 0.5, 1))
-    noise = find_noise(normalised(image), normalised(FACE))
+    noise = find_noise(normalised(image), normalised(FACE), SPACE)
     assert noise[highlight].all()
     assert not noise[~rectangle(28, 28, 7, 7)].any()
+
+
+def test_a_dark_backdrop_that_changes_does_not_outvote_the_subject():
+    subject = rectangle(12, 20, 40, 24)
+    space = learn_eigenspace(np.where(subject, photos(matt_basis(0), SHADOWLESS), 10))
+    found, _ = project_robustly(normalised(np.where(subject, FACE, 5)), space)
+    assert not found.noise.any()
 
 
 def test_with_no_clean_pixel_the_mean_stands_in():

@@ -15,8 +15,8 @@ MAX_ITERATIONS = 20
 
 _SETTLED = 0.01
 """The mask has settled when less than this share of the pixels changes sides."""
-_DARK = 0.5
-"""A residue is relative to at least this share of the mean, or sensor noise would be huge."""
+_DARK = 0.45
+"""Residues are relative to at least this share of the usual grey, or sensor noise would be huge."""
 _REGION = (7, 7)
 _SPOT = (3, 3)
 _GLARING = 4
@@ -43,10 +43,10 @@ class Projection:
 def project_robustly(image: Floats, space: Eigenspace) -> tuple[Projection, int]:
     """The outer loop, on a normalised square image. Also returns how many rounds it took."""
     # A bright cover can drag the plain projection so far that the face passes for the noise.
-    starts = (find_noise(image, start) for start in (space.back_project(image), space.mean))
+    starts = (find_noise(image, start, space) for start in (space.back_project(image), space.mean))
     projection = project_around(image, space, min(starts, key=np.count_nonzero))
     for done in range(1, MAX_ITERATIONS + 1):
-        noise = find_noise(image, projection.image)
+        noise = find_noise(image, projection.image, space)
         changed = np.count_nonzero(noise != projection.noise)
         projection = project_around(image, space, noise)
         if changed < _SETTLED * len(image):
@@ -75,9 +75,11 @@ def project_around(image: Floats, space: Eigenspace, noise: Mask) -> Projection:
     return Projection(coefficients, projected, cleaned, noise, 1 - 1 / gain)
 
 
-def find_noise(image: Floats, projected: Floats) -> Mask:
+def find_noise(image: Floats, projected: Floats, space: Eigenspace) -> Mask:
     """Where the relative residue is far from its peak, and not in lone pixels."""
-    scale = np.maximum(projected, _DARK / len(image))
+    # Each pixel counts by its brightness, so that a dark backdrop does not outvote the subject.
+    usual_grey = space.mean @ space.mean
+    scale = np.maximum(projected, _DARK * usual_grey)
     peak = _peak(image / scale, projected == scale)
     distance = (np.abs(image / peak - projected) / scale).reshape(isqrt(len(image)), -1)
     far, glaring = ((distance >= n * THRESHOLD).view(np.uint8) for n in (1, _GLARING))

@@ -11,8 +11,8 @@ from anylight.photometry.residue import project_robustly
 from anylight.recognizers.person import PersonModel
 from anylight.recognizers.probe import Probe
 
-_VISIBLE = 128
-"""A projection whose brightest pixel would be darker than this is drawn so bright."""
+_TOO_DARK, _VISIBLE = 48, 128
+"""Grey levels of a projection's brightest pixel: below the first, it is raised to the second."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,9 @@ class Cleaning:
 def clean(probe: Probe, person: PersonModel) -> Cleaning:
     image = probe.image
     found, iterations = project_robustly(normalised(image), person.light.eigenspace)
-    to_grey = max(image.sum() * (1 - found.noise_rate), _VISIBLE / found.image.max())
+    to_grey = image.sum() * (1 - found.noise_rate)
+    if to_grey * found.image.max() < _TOO_DARK:
+        to_grey = _VISIBLE / found.image.max()
     return Cleaning(
         input=image.reshape(SIDE, SIDE),
         projection=np.maximum(to_grey * found.image, 0).reshape(SIDE, SIDE),

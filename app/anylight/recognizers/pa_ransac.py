@@ -30,7 +30,7 @@ class _Effort:
 _FULL = _Effort(SIDE * SIDE, draws=256, max_refits=50)
 _HEATS = [
     (_Effort(256, draws=32, max_refits=2), 400),
-    (_Effort(1024, draws=96, max_refits=4), 16),
+    (_Effort(1024, draws=96, max_refits=12), 20),
 ]
 """The same method on fewer pixels, and how many people go on from each."""
 

@@ -22,7 +22,7 @@ MAX_IMAGES = 20_000
 """The model holds every image, 16 KB each, and a multiplier for each image and person."""
 
 
-class TooLargeForSvm(ValueError):  # noqa: N818
+class TooLargeForSvm(ValueError):
     pass
 
 

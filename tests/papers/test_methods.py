@@ -1,0 +1,145 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from anylight.imaging.face import SIDE, Face
+from anylight.imaging.picture import Picture
+from anylight.photometry.basis import learn_basis
+from anylight.photometry.eigenspace import learn_eigenspace
+from anylight.recognizers import svm
+from anylight.recognizers.cleaning import clean
+from anylight.recognizers.lighting import learn_light
+from anylight.recognizers.pa_ransac import PaRansac
+from anylight.recognizers.probe import register
+from tests.papers.heads import enrolled_faces, face, person, roster_of
+from tests.photometry.scenes import SHADOWLESS, matt_basis, photos, unexplained
+
+SEEDS = range(4)
+PATCH = np.s_[30:54, 8:32]
+
+
+@pytest.fixture(scope="module")
+def roster():
+    return roster_of({str(seed): person(seed) for seed in SEEDS})
+
+
+@pytest.fixture(scope="module")
+def images():
+    return {str(seed): person(seed).aligned_images(enrolled_faces(seed)) for seed in SEEDS}
+
+
+def painted(whole_face, grey):
+    """With `PATCH` of its frame in one grey."""
+    pixels = whole_face.pixels.copy()
+    pixels[tuple(slice(2 * side.start, 2 * side.stop) for side in PATCH)] = grey
+    return replace(whole_face, pixels=pixels)
+
+
+def dimmed(whole_face, share):
+    return replace(whole_face, pixels=whole_face.pixels * share)
+
+
+def test_a_model_kept_at_a_byte_a_pixel_is_within_a_percent_of_the_exact_one():
+    images = photos(matt_basis(0), SHADOWLESS)
+    kept, space = learn_light(images), learn_eigenspace(images)
+    assert unexplained(kept.basis, learn_basis(images)[0]) < 0.01
+    assert unexplained(kept.eigenspace.axes, space.axes) < 0.01
+    np.testing.assert_allclose(kept.eigenspace.mean, space.mean, rtol=1e-3)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_pa_ransac_sees_past_side_light_and_a_cover(roster, seed):
+    ranked = PaRansac().rank(register(painted(face(seed, 45, 10), 230), roster), roster, 10)
+    assert ranked[0].key == str(seed)
+    assert sorted(candidate.key for candidate in ranked) == sorted(roster)
+    assert ranked == sorted(ranked, key=lambda candidate: -candidate.score)
+    assert ranked[0].support == max(candidate.support for candidate in ranked)
+
+
+def test_pa_ransac_explains_with_the_fit_that_it_ranked_by(roster):
+    probe = register(painted(face(1, 15, 10), 0), roster)
+    [best] = PaRansac().rank(probe, roster, 1)
+    seen = PaRansac().explain(probe, roster[best.key])
+    assert best.support == pytest.approx(1 - seen.noise_mask.mean(), abs=1e-3)
+    assert seen.noise_mask[PATCH].mean() > 0.95
+    assert seen.noise_mask.sum() < 1.2 * seen.noise_mask[PATCH].size
+    assert np.abs(seen.reconstruction - face(1, 15, 10).sample())[PATCH].mean() < 10
+
+
+def test_in_a_crowd_the_heats_keep_the_best_and_the_order_of_enrolment_plays_no_part(roster):
+    probe, rng = register(face(2, -40, 15), roster), np.random.default_rng(0)
+    crowd = dict(roster)
+    for n in range(450):
+        blend = rng.dirichlet(np.ones(len(SEEDS)))
+        basis = np.tensordot(blend, [person(seed).light.scattered_basis for seed in SEEDS], 1)
+        light = replace(person(0).light, scattered_basis=basis.astype(np.int8))
+        crowd[f"blend {n}"] = replace(person(0), light=light)
+    forwards, backwards = roster_of(crowd), roster_of(dict(reversed(crowd.items())))
+    with_no_heats = PaRansac().rank(probe, forwards, len(crowd))
+    assert len(with_no_heats) == len(crowd)
+    assert PaRansac().rank(probe, forwards, 3) == with_no_heats[:3]
+    assert PaRansac().rank(probe, backwards, 20) == PaRansac().rank(probe, forwards, 20)
+
+
+def test_both_methods_ignore_the_lights_strength(roster, images):
+    bright, dim = (register(dimmed(face(3, 25, 5), s), roster_of({})) for s in (1, 1 / 8))
+    for method in (PaRansac(), svm.train_svm(images)):
+        assert method.rank(bright, roster, 4) == method.rank(dim, roster, 4)
+        assert method.rank(dim, roster, 1)[0].key == "3"
+
+
+def test_the_svm_is_the_same_in_any_order_and_after_storage(roster, images):
+    trained = svm.train_svm(images)
+    assert svm.train_svm(dict(reversed(images.items()))).to_bytes() == trained.to_bytes()
+    probe, restored = register(face(1, 10, 10), roster), svm.Svm.from_bytes(trained.to_bytes())
+    assert restored.rank(probe, roster, 4) == trained.rank(probe, roster, 4)
+
+
+@pytest.mark.parametrize(
+    ("people", "each"), [(svm.MAX_PEOPLE + 1, 1), (2, svm.MAX_IMAGES // 2 + 1)]
+)
+def test_the_svm_refuses_past_its_limits(people, each):
+    own = np.broadcast_to(np.float32(1), (each, SIDE * SIDE))
+    with pytest.raises(svm.TooLargeForSvm, match=f"{svm.MAX_PEOPLE:,} people"):
+        svm.train_svm(dict.fromkeys(map(str, range(people)), own))
+
+
+@pytest.mark.slow
+def test_the_svm_tells_a_thousand_apart():
+    lights, nobody = [(-15, 0), (15, 0), (0, 15)], roster_of({})
+    trained = svm.train_svm({str(n): photos(matt_basis(n), lights) for n in range(1000)})
+    for n in range(0, 1000, 50):
+        [image] = photos(matt_basis(n), [(5, 5)])
+        probe = register(Face.whole(Picture.of(image.reshape(SIDE, SIDE))), nobody)
+        assert trained.rank(probe, nobody, 1)[0].key == str(n)
+
+
+@pytest.mark.parametrize("grey", [0, 255])
+def test_cleaning_keeps_clean_pixels_and_restores_covered_ones(roster, grey):
+    bare = dimmed(face(0, 10, 10), 0.75)
+    found = clean(register(painted(bare, grey), roster), roster["0"])
+    noise = found.noise_mask
+    assert noise[PATCH].mean() > 0.98
+    assert found.noise_fraction < 1.15 * noise[PATCH].size / noise.size
+    np.testing.assert_allclose(found.cleaned[~noise], found.input[~noise], rtol=1e-4)
+    np.testing.assert_array_equal(found.cleaned[noise], found.projection[noise])
+    assert np.abs(found.cleaned - bare.sample())[PATCH].mean() < 4
+    assert found.noise_rate == pytest.approx(1 - bare.sample().sum() / found.input.sum(), abs=0.01)
+
+
+def test_the_shadow_that_the_nose_casts_is_noise():
+    found = clean(register(face(5, 55, 10), roster_of({"5": person(5)})), person(5))
+    far_cheek, lit_cheek = np.s_[24:44, 42:56], np.s_[28:44, 8:20]
+    shadow = (found.input < found.projection / 2)[far_cheek] & (found.projection > 40)[far_cheek]
+    assert shadow.sum() > 20
+    assert found.noise_mask[far_cheek][shadow].mean() > 0.9
+    assert not found.noise_mask[lit_cheek].any()
+
+
+@pytest.mark.parametrize("light", [(10, 0, 1 / 16), (100, 10, 1)], ids=["dim", "from behind"])
+def test_a_dark_face_is_cleaned_to_one_that_can_be_seen(roster, light):
+    azimuth, elevation, strength = light
+    found = clean(register(dimmed(face(0, azimuth, elevation), strength), roster), roster["0"])
+    assert found.projection.max() == pytest.approx(128)
+    assert found.cleaned.mean() > 30

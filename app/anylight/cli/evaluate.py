@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from anylight.evaluation.report import Report
 
 _PLOT_FORMATS = (".png", ".svg", ".pdf")
+_NO_PLOT = "The plot needs a served method, and a protocol with strangers, such as own."
 
 
 def _list_protocols(wanted: bool) -> None:
@@ -75,7 +76,7 @@ def evaluate(
 ) -> None:
     """Measure accuracy on a folder of people: your own, or a public set. It needs no server."""
     from anylight.evaluation import report
-    from anylight.evaluation.methods import EVERY_METHOD
+    from anylight.evaluation.methods import EVERY_METHOD, SERVED
     from anylight.evaluation.protocols import PROTOCOLS, Source
     from anylight.evaluation.running import Run
     from anylight.evaluation.trials import UnsuitableFolder
@@ -92,9 +93,11 @@ def evaluate(
         _check_plot_path(plot)
     source, reports = Source(folder, people, seed, covers, enrol), []
     try:
-        for each in protocols:
-            # A protocol that cannot run should say so before the others have taken their time.
-            each.trials(source)
+        # Whatever cannot be done should say so before the rest has taken its time.
+        trials = [trial for each in protocols for trial in each.trials(source)]
+        served = not methods or set(methods) & set(SERVED)
+        if plot and not (served and any(trial.has_strangers for trial in trials)):
+            fail(_NO_PLOT, Exit.USAGE)
         for each in protocols:
             run = Run(Framing(framing or each.framing), _track)
             reports.append(report.evaluate(each, source, run, methods or each.methods, threshold))
@@ -148,7 +151,7 @@ def _plot(reports: list["Report"], path: Path) -> None:
     from anylight.evaluation.plot import plot
 
     if not (with_strangers := [report for report in reports if report.has_strangers]):
-        fail("No plot: it needs a served method and a protocol with strangers, such as own.")
+        fail(_NO_PLOT)
     try:
         plot(with_strangers, path)
     except OSError as error:

@@ -10,7 +10,8 @@ import cv2
 import numpy as np
 
 from anylight.arrays import Array, Mask
-from anylight.imaging.decoding import decode
+from anylight.evaluation.trials import UnsuitableFolder
+from anylight.imaging.decoding import UnreadableImage, decode
 
 _COVERED_SHARE = 0.5
 _SHIFT_PIXELS = 8
@@ -112,9 +113,14 @@ class SecondLight:
     other: Path
 
     def __call__(self, pixels: Array) -> Array:
-        return cv2.addWeighted(pixels, 0.5, _grey(self.other), 0.5, 0)
+        other = cv2.resize(_grey(self.other), pixels.shape[::-1]).astype(pixels.dtype)
+        return cv2.addWeighted(pixels, 0.5, other, 0.5, 0)
 
 
 @lru_cache(maxsize=16)
 def _grey(path: Path) -> Array:
-    return decode(path.read_bytes()).pixels
+    try:
+        return decode(path.read_bytes()).pixels
+    except (UnreadableImage, OSError) as error:
+        # Left to the runner, it would be blamed on the probe.
+        raise UnsuitableFolder(f"{path} is needed to alter a probe: {error}") from error

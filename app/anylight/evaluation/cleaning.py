@@ -8,7 +8,8 @@ import numpy as np
 from anylight.arrays import Array, Mask
 from anylight.evaluation.alterations import Rectangle
 from anylight.evaluation.running import Run, roster_of
-from anylight.evaluation.trials import Shot, Trial
+from anylight.evaluation.trials import Shot, Trial, UnsuitableFolder
+from anylight.imaging.face import Framing
 from anylight.imaging.views import over_box
 from anylight.photometry.normalising import normalised
 from anylight.recognizers.cleaning import clean
@@ -42,6 +43,8 @@ class Recovery:
 
 def recoveries(run: Run, trial: Trial) -> dict[Shot, Recovery]:
     """Each probe is cleaned against whoever is recognised, as when `/clean` is given no name."""
+    if run.framing is not Framing.WHOLE:
+        raise UnsuitableFolder("'clean' compares masks over whole images. Leave --framing out.")
     roster = roster_of(run.enrolled_faces([trial]), run.framing, run.track)
     found = {}
     for shot in run.track(trial.probes, "Cleaning"):

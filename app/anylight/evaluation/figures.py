@@ -46,8 +46,8 @@ class Point:
 
 
 def sweep(outcomes: Sequence[Outcome], thresholds: Sequence[float]) -> list[Point]:
-    """Who would have been named at other thresholds. A doubt of another kind stands at any."""
-    nameable = [o for o in outcomes if o.best is not None and o.doubt in (None, Doubt.NO_MATCH)]
+    """Who would have been named at other thresholds. A face that fits two is unknown at any."""
+    nameable = [o for o in outcomes if o.best is not None and o.doubt is not Doubt.AMBIGUOUS]
     strangers = sum(o.stranger for o in outcomes)
     known = len(outcomes) - strangers
 

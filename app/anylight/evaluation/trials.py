@@ -11,7 +11,7 @@ from anylight.imaging.views import png
 from anylight.recognizers.decision import Doubt
 
 
-class UnsuitableFolder(ValueError):  # noqa: N818
+class UnsuitableFolder(ValueError):
     """The images cannot serve the protocol. The message says what is missing."""
 
 
@@ -49,6 +49,10 @@ class Trial:
     @property
     def people(self) -> set[str]:
         return {*self.enrolled, *(shot.person for shot in self.probes)}
+
+    @property
+    def has_strangers(self) -> bool:
+        return self.people != self.enrolled.keys()
 
     def enrolling_only(self, people: Iterable[str]) -> "Trial":
         """The same probes, with everybody else a stranger."""

@@ -212,6 +212,16 @@ def test_a_person_is_shown_renamed_and_loses_a_photo(console, page, api):
     assert len(api.get("/people/Ada Lovelace").json()["images"]) == 4
 
 
+def test_people_come_a_page_at_a_time(console, api):
+    for name in (names := [f"{number:02}" for number in range(31)]):
+        api.enrol(name, crop_png(5))
+    console.open("people")
+    expect(console.people).to_have_text(names[:30])
+    console.press("Show more")
+    expect(console.people).to_have_text(names)
+    expect(console.button("Show more")).to_be_hidden()
+
+
 @pytest.mark.usefixtures("two_people")
 def test_training_shows_its_state_and_progress(console, page, api, collection):
     console.open("people")

@@ -5,7 +5,7 @@ import { gainFor, pngUrl, trustedShare } from "./pixels.js";
 
 const CONFIDENCE = "The chance that a stranger would fit nobody in this collection this well.";
 const RANKED_BY = {
-  relit: "relit compares fine detail with each person, relit to match the picture.",
+  relit: "relit gives each person the picture’s light, then compares fine detail.",
   pa_ransac: "pa_ransac finds the light under which most pixels agree with each person.",
   svm: "svm has every pair of people compete for the picture.",
 };

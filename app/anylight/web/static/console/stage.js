@@ -7,7 +7,7 @@ const stage = $("stage");
 
 export function clearStage() {
   fill(stage);
-  stage.hidden = $("tint-choice").hidden = true;
+  stage.hidden = $("tint-choice").hidden = $("several-faces").hidden = true;
   $("probe-prompt").hidden = false;
 }
 
@@ -15,6 +15,7 @@ export async function showPicture(preview, name, signal) {
   const { width, height } = await createImageBitmap(preview);
   signal.throwIfAborted();
   stage.style.setProperty("--aspect", width / height);
+  stage.classList.toggle("landscape", width > 1.2 * height);
   fill(stage, image(preview, name));
   stage.hidden = false;
   $("probe-prompt").hidden = true;
@@ -40,6 +41,7 @@ export function showBoxes({ faces, width, height }, choose) {
     );
   });
   fill(stage, stage.querySelector("img"), boxes);
+  $("several-faces").hidden = faces.length < 2;
   $("tint-choice").hidden = !faces.some((face) => face.noise_mask);
 }
 

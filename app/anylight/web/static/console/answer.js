@@ -13,8 +13,7 @@ const RANKED_BY = {
 /** A heading and some words where the answer would be. */
 export function showInstead(title, text, ...more) {
   fill($("verdict"), h("h2", {}, title), h("p.hint", {}, text), ...more);
-  fill($("evidence"));
-  fill($("candidates"));
+  for (const part of ["reason", "evidence", "candidates"]) fill($(part));
 }
 
 /** `cleaning` is the reply of /clean for the best candidate, if there is one. */
@@ -30,8 +29,8 @@ export async function showAnswer(method, face, cleaning, signal) {
       h("h2", { dir: "auto" }, face.person ?? "unknown"),
       h(named ? "span.badge.named" : "span.badge", { title: CONFIDENCE }, `${percent(face.confidence)} confidence`),
     ),
-    face.reason && h("p.hint", {}, face.reason),
   );
+  fill($("reason"), face.reason);
   fill($("evidence"), evidence);
   fill($("candidates"), face.candidates.length && [ranking(face), h("p.hint", {}, RANKED_BY[method])]);
 }

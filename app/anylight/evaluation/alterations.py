@@ -102,7 +102,7 @@ class Shift:
         height, width = pixels.shape
         centre = ((width - 1) / 2, (height - 1) / 2)
         matrix = cv2.getRotationMatrix2D(centre, self.degrees, self.scale)
-        matrix[:, 2] += (self.right, self.down)
+        matrix[:, 2] += np.array([self.right, self.down])
         return cv2.warpAffine(pixels, matrix, (width, height), borderMode=cv2.BORDER_REPLICATE)
 
 

@@ -1,6 +1,6 @@
 """The two tables of Sato's paper: error in % on subsets 2 to 5, by the paper's names."""
 
-TABLES = {
+TABLES: dict[str, dict[str, tuple[float, ...]]] = {
     "Table 1, pattern recognition": {
         "NN-1": (5.1, 50.8, 81.2, 85.2),
         "NN-2": (0, 7.6, 56.5, 77.2),

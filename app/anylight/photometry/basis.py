@@ -54,7 +54,7 @@ def count_lights(images: Floats) -> int:
 
 
 def _diffuse(images: Floats, scaled: Floats) -> Mask:
-    return (images < _SATURATED) & (scaled > _SHADOW * scaled.mean(axis=0))
+    return np.asarray((images < _SATURATED) & (scaled > _SHADOW * scaled.mean(axis=0)))
 
 
 def _refit(values: Floats, weights: Floats, known: Floats, previous: Floats) -> Floats:

@@ -119,7 +119,7 @@ def _refit(basis: Floats, image: Floats, light: _Triple, tolerance: float) -> _T
         uu, uv, uw, ux = uu + u * u, uv + u * v, uw + u * w, ux + u * x
         vv, vw, vx = vv + v * v, vw + v * w, vx + v * x
         ww, wx = ww + w * w, wx + w * x
-    least = _FLAT * uu * vv * ww
+    least = float(_FLAT * uu * vv * ww)
     return _solve(
         _wide(uu, uv, uw), _wide(uv, vv, vw), _wide(uw, vw, ww), _wide(ux, vx, wx), least, light
     )
@@ -130,7 +130,7 @@ def _wide(a: np.float32, b: np.float32, c: np.float32) -> _Triple:
     return np.float64(a), np.float64(b), np.float64(c)
 
 
-@njit
+@njit()
 def _solve(
     u: _Triple, v: _Triple, w: _Triple, x: _Triple, least: float, otherwise: _Triple
 ) -> _Triple:
@@ -142,7 +142,7 @@ def _solve(
     return share * _volume(x, v, w), share * _volume(u, x, w), share * _volume(u, v, x)
 
 
-@njit
+@njit()
 def _volume(u: _Triple, v: _Triple, w: _Triple) -> float:
     return (
         u[0] * (v[1] * w[2] - v[2] * w[1])

@@ -25,6 +25,8 @@ _RIM = np.ones((5, 5), np.uint8)
 _BINS_AN_OCTAVE = 32
 _OCTAVES = 6
 """The peak is sought up to this many doublings of brightness either way."""
+_PEAK_STEP = 3
+"""Every third pixel is enough to find the peak."""
 _PEAK_WINDOW = np.bartlett(13)
 _RIDGE = 1e-9
 
@@ -80,13 +82,14 @@ def find_noise(image: Floats, projected: Floats, space: Eigenspace) -> Mask:
     # Each pixel counts by its brightness, so that a dark backdrop does not outvote the subject.
     usual_grey = space.mean @ space.mean
     scale = np.maximum(projected, _DARK * usual_grey)
-    peak = _peak(image / scale, projected == scale)
+    peak = _peak((image / scale)[::_PEAK_STEP], (projected == scale)[::_PEAK_STEP])
     distance = (np.abs(image / peak - projected) / scale).reshape(isqrt(len(image)), -1)
     far, glaring = ((distance >= n * THRESHOLD).view(np.uint8) for n in (1, _GLARING))
     # The mean of 0s and 1s, rounded, is their majority.
-    core = cv2.blur(far, _REGION) | cv2.blur(glaring, _SPOT)
+    core = cv2.bitwise_or(cv2.blur(far, _REGION), cv2.blur(glaring, _SPOT))
     # A majority rounds corners off, so the far pixels beside it are taken back.
-    return (core | far & cv2.dilate(core, _RIM)).ravel().view(bool)
+    rim = cv2.bitwise_and(far, cv2.dilate(core, _RIM))
+    return cv2.bitwise_or(core, rim).ravel().view(np.bool_)
 
 
 def _peak(ratios: Floats, lit: Mask) -> float:

@@ -66,4 +66,4 @@ def train_svm(images: Mapping[str, Floats], progress: Progress | None = None) ->
 
 def _features(images: Floats) -> Floats:
     """Normalised to a mean of 1, and that 1 taken off, which keeps float32 products precise."""
-    return normalised(images.astype(np.float32)) * images.shape[-1] - 1
+    return np.asarray(normalised(images.astype(np.float32)) * images.shape[-1] - 1)

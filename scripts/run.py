@@ -26,24 +26,25 @@ TOOLS = {"test": "pytest", "benchmark": "scripts.benchmark"}
 
 
 def install(with_tools: bool) -> None:
-    """Install, unless that was done since the dependencies last changed."""
+    """Install, unless that was done since the dependencies changed or the folder moved."""
     project = PROJECT.read_text("utf-8")
-    wanted = project + LOCK.read_text("utf-8")
-    receipt = VENV / ("tools.installed" if with_tools else "anylight.installed")
-    if receipt.exists() and receipt.read_text("utf-8") == wanted:
+    wanted = f"{ROOT}\n{project}{LOCK.read_text('utf-8')}".encode(errors="replace")
+    base = VENV / "anylight.installed"
+    receipt = VENV / "tools.installed" if with_tools else base
+    if PYTHON.exists() and receipt.exists() and receipt.read_bytes() == wanted:
         return
     print(f"Installing into {VENV}. The first time takes a minute or two.", file=sys.stderr)
-    if not (VENV / "anylight.installed").exists():
-        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    if not (PYTHON.exists() and base.exists()):
+        # If the Python that it was made from has gone, so has the use of its packages.
+        venv.create(VENV, clear=base.exists(), with_pip=True, symlinks=os.name != "nt")
     tools = tomllib.loads(project)["dependency-groups"]["dev"] if with_tools else []
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     packages = ["--constraint", LOCK.name, "--editable", ".[postgres]", *tools]
     if subprocess.run([*pip, *packages], cwd=ROOT, stdout=sys.stderr).returncode:
         sys.exit("The installation failed. pip's message is above.")
-    if not (VENV / "anylight.installed").exists():
-        subprocess.run([PYTHON, ROOT / "scripts/compile_kernels.py"], check=True)
-    for done in (receipt, VENV / "anylight.installed"):
-        done.write_text(wanted, "utf-8")
+    subprocess.run([PYTHON, ROOT / "scripts/compile_kernels.py"], check=True)
+    for done in (receipt, base):
+        done.write_bytes(wanted)
 
 
 def main(command: str = "--help", *options: str) -> None:

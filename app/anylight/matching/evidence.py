@@ -18,7 +18,7 @@ _RENDERED_WORTH = 3
 """How many real people the rendered heads count for when there are no others."""
 _USUAL_AGREEMENT = 0.1
 
-# One stranger in 100 passes _HUNDREDTH against one view, and each _DECADE more is ten times rarer.
+# At most one stranger in 100 passes _HUNDREDTH against one view, and each _DECADE more is ten times rarer.
 _HUNDREDTH = 1.18
 _DECADE = 0.125
 
@@ -47,9 +47,7 @@ class Usual:
         variance = squares / (max(count - 1, 0) + 2 * worth) * (1 + 1 / (count + worth))
         # A cell's own variance is a noisy figure, so it is averaged with the whole face's.
         variance = (variance + variance.mean()) / 2
-        # In a clear picture a stranger's cells also rise and fall together.
-        clarity = max(float(mean.mean()) / _USUAL_AGREEMENT, 0.8)
-        return cls(mean, np.sqrt(np.maximum(variance, 0.03**2) * clarity))
+        return cls(mean, np.sqrt(np.maximum(variance, 0.03**2) * _clarity(float(mean.mean()))))
 
     def lead(self, cells: Floats) -> Floats:
         """How far each cell fits better than usual, in spreads. One that does not has no vote."""
@@ -73,6 +71,11 @@ def substance(cells: Floats, facelike: bool) -> float:
     """
     best = np.sort(cells)[-_BEST_CELLS:].mean() - (0 if facelike else _FOR_THINGS)
     return float(np.interp(best, (_CHANCE, _SUBSTANTIAL), (0, 1)))
+
+
+def _clarity(usual: float) -> float:
+    """Widens the variance: in a clear picture, a stranger's cells rise and fall together."""
+    return max(usual / _USUAL_AGREEMENT, 0.8) * float(np.interp(usual, (0.095, 0.12), (1, 1.4)))
 
 
 def _real_from_rendered(rendered: Floats) -> Floats:

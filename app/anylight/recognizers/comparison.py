@@ -16,6 +16,7 @@ from anylight.recognizers.roster import Roster, View
 from anylight.recognizers.shortlist import QUICK, Effort, shortlist
 
 _COHORT = 20
+_MOST_SUSPECTS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +33,15 @@ class Comparison:
     """So many rows come first that were chosen with no regard to the probe."""
     rendered: Floats
     """Cells of rendered heads, if the cohort is small."""
+    suspects: tuple[str, ...] = ()
+    """People who may be in the picture, and so say nothing of what is usual."""
 
     @cached_property
     def usual(self) -> Usual:
         """Among the cohort, less whoever fits best: that may be the person in the picture."""
         cohort = self.cells[: self.cohort]
         best = self.views[Usual.among(cohort, self.rendered).score(self.cells).argmax()][0]
-        others = [key != best for key, _ in self.views[: self.cohort]]
+        others = [key not in (best, *self.suspects) for key, _ in self.views[: self.cohort]]
         return Usual.among(cohort[others], self.rendered)
 
     @cached_property
@@ -78,6 +81,9 @@ class Comparison:
         poses = codes.poses(self.roster.looks(self.views))[0]
         return _fitted(face, codes, self.roster, self.views, poses, self.cohort)
 
+    def suspecting(self, *keys: str) -> "Comparison":
+        return replace(self, suspects=keys)
+
     def including(self, key: str) -> "Comparison":
         """With somebody whom the shortlist may have passed over."""
         own = [(key, n) for n in range(len(self.roster[key].views))]
@@ -104,5 +110,7 @@ def _fitted(
     face: Face, codes: Codes, roster: Roster, views: list[View], poses: Floats, cohort: int
 ) -> Comparison:
     cells = codes.cells(roster.looks(views), poses)
-    rendered = cells[:0] if cohort > evidence.ENOUGH_OTHERS else rendered_cells(codes)
+    rendered = (
+        cells[:0] if cohort - _MOST_SUSPECTS >= evidence.ENOUGH_OTHERS else rendered_cells(codes)
+    )
     return Comparison(face, codes, roster, views, poses, cells, cohort, rendered)

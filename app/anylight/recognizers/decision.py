@@ -12,7 +12,7 @@ from anylight.recognizers.roster import Roster
 MIN_CONFIDENCE = 0.99
 _BEYOND_DOUBT = 0.999
 _EXPOSED = (6, 250)
-_CLOSE = 0.75
+_CLOSE = 0.65
 """A rival who could be named too, and has this share of the score, fits as well."""
 
 
@@ -82,6 +82,8 @@ def _check(probe: Probe, key: str) -> tuple[float, Doubt | None]:
     rival = next((other for other in found.rows if other != key), None)
     if rival is None or found.score(rival) < _CLOSE * found.score(key):
         return confidence, None
+    # Each of two twins would make the other's fit look usual, so both are set aside.
+    found = found.suspecting(key, rival)
     if found.confidence(rival) < MIN_CONFIDENCE:
         return confidence, None
     if found.score(key) < _CLOSE * found.score(rival):

@@ -16,7 +16,7 @@ from anylight.recognizers.coding import codes_of, looks_of, rendered_cells
 MAX_VIEWS = 4
 _MAX_ANCHORS = 24
 """Every image is compared with at most this many, so that the work grows with their number."""
-_SAME_PERSON = 0.99
+_SAME_PERSON = 0.9
 _SAME_VIEW = 0.24
 """The agreement above chance at which two images differ by little more than their light."""
 
@@ -59,7 +59,7 @@ def sort_images(faces: Sequence[Face]) -> Sorting:
 
 
 def _matches(codes: Codes, cells: Floats) -> list[bool]:
-    """Whether one image would be named as each anchor, if that were the only one enrolled."""
+    """Whether one image is likely the person of each anchor, judged on that one alone."""
     scores = evidence.Usual.among(cells[:0], rendered_cells(codes)).score(cells)
     return [evidence.confidence(score, 1) >= _SAME_PERSON for score in scores]
 

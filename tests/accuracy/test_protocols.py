@@ -1,0 +1,65 @@
+"""The default method against its targets, on the public sets."""
+
+import pytest
+
+from anylight.evaluation.figures import Tally
+from anylight.evaluation.protocols import PROTOCOLS, Source
+from anylight.evaluation.running import Run
+from anylight.imaging.face import Framing
+from tests.data import SHARED, needs_shared
+
+pytestmark = needs_shared
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def tally(name, framing=None):
+    protocol = PROTOCOLS[name]
+    trials = protocol.trials(Source(SHARED / protocol.dataset))
+    return Tally.of(Run(framing or protocol.framing).outcomes(trials)["relit"])
+
+
+@pytest.mark.parametrize(
+    ("name", "framing", "most_wrong"),
+    [
+        ("light", Framing.WHOLE, 6),
+        slow("light", Framing.FACE, 21),
+        slow("one-shot", Framing.WHOLE, 15),
+        slow("cover", Framing.WHOLE, 107),
+        slow("shift", Framing.WHOLE, 21),
+        slow("two-lights", Framing.WHOLE, 6),
+    ],
+)
+def test_harsh_light(name, framing, most_wrong):
+    found = tally(name, framing)
+    assert found.probes == 2151
+    assert found.wrong <= most_wrong
+    assert found.misnamed <= 0.001 * found.probes
+
+
+@pytest.mark.parametrize(("name", "share"), [("portraits", 0.02), ("smile", 0.02), ("pose", 0.05)])
+def test_ordinary_photos(name, share):
+    found = tally(name)
+    assert found.wrong <= share * found.probes
+
+
+@pytest.mark.parametrize(
+    ("name", "named", "misnamed"),
+    [
+        slow("strangers", 0.95, 0.001),
+        slow("strangers-one-shot", 0.92, 0.001),
+        slow("strangers-single", 0.85, 0),
+        ("portraits-strangers", 0.85, 0.01),
+        ("smile-strangers", 0.85, 0.01),
+        ("pose-strangers", 0.7, 0.01),
+        slow("snapshots", 0, 0.01),
+    ],
+)
+def test_strangers(name, named, misnamed):
+    found = tally(name)
+    assert found.strangers > 0
+    assert found.strangers_named <= 0.01 * found.strangers
+    assert found.misnamed <= misnamed * found.probes
+    assert found.named_rightly >= named * found.probes

@@ -75,14 +75,16 @@ def api(server, collection):
 
 
 @pytest.fixture
-def postgres_url():
-    """A new, empty database on the PostgreSQL server for tests."""
+def postgres_url(request):
+    """A new, empty database on the PostgreSQL server for tests. Its parameter is an encoding."""
     if not (address := os.environ.get("ANYLIGHT_TEST_POSTGRES_URL")):
         pytest.skip("needs ANYLIGHT_TEST_POSTGRES_URL")
     url, name = make_url(address).set(drivername="postgresql+psycopg"), f"t{uuid.uuid4().hex}"
-    engine = create_engine(url, isolation_level="AUTOCOMMIT")
+    engine = create_engine(url, isolation_level="AUTOCOMMIT", client_encoding="utf8")
     with engine.connect() as connection:
-        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+        encoding = getattr(request, "param", "UTF8")
+        kind = f"TEMPLATE template0 ENCODING '{encoding}' LOCALE 'C'"
+        connection.exec_driver_sql(f"CREATE DATABASE {name} {kind}")
         yield url.set(database=name).render_as_string(hide_password=False)
         connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
     engine.dispose()

@@ -7,7 +7,9 @@ from anylight.gallery.collections import SvmState
 from anylight.gallery.errors import Unavailable
 from anylight.gallery.uploads import Upload
 from anylight.imaging.face import Framing
+from anylight.recognizers.person import RECIPE
 from anylight.store import tables
+from anylight.store.errors import StoreUnavailable
 from tests.pictures import noise_png
 from tests.stored import checked_contents, gallery_at
 
@@ -28,3 +30,11 @@ def test_another_recipes_models_are_rebuilt_at_start(database_url):
     assert checked_contents(database_url) == before
     with gallery_at(database_url) as new:
         assert collections.show(new, "default").svm is SvmState.NEEDS_TRAINING
+
+
+def test_a_newer_recipes_models_are_left_alone(database_url):
+    with gallery_at(database_url) as newer, newer.database.writing() as connection:
+        connection.execute(tables.collections.update().values(recipe=RECIPE + 1))
+    for _ in range(2):
+        with pytest.raises(StoreUnavailable, match="newer release"), gallery_at(database_url):
+            pass

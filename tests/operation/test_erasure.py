@@ -65,7 +65,7 @@ def test_nothing_remains(own_server, what):
     assert len(erased) > 100
     assert len(erased & pieces(crop_png(5))) > 5
     assert [trace for trace in erased | words if trace in after] == []
-    assert json_of(api.get("/collections/default"))["svm"] != "training"
+    assert len(stored_blobs(own_server)) == {"image": 6, "person": 3}.get(what, 0)
     api.delete(f"/collections/{collection}")
 
 

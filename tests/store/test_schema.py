@@ -9,7 +9,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
-from anylight.store import schema
+from anylight.store import collections, schema
 from anylight.store.database import Database
 from anylight.store.errors import StoreUnavailable
 from anylight.store.tables import metadata
@@ -72,3 +72,18 @@ def test_a_server_that_is_away_is_named_without_its_password():
         with pytest.raises(StoreUnavailable, match=address) as refusal:
             Database(f"postgresql://ada:secret@{address}?sslpassword=secret")
     assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.postgres
+@pytest.mark.parametrize("postgres_url", ["SQL_ASCII"], indirect=True)
+def test_a_cluster_made_under_the_c_locale_holds_any_name(postgres_url):
+    with closing(Database(postgres_url)) as database, database.writing() as connection:
+        collections.add(connection, "佐藤", "whole", 1)
+        assert collections.find(connection, "佐藤").name == "佐藤"
+
+
+@pytest.mark.postgres
+@pytest.mark.parametrize("postgres_url", ["LATIN1"], indirect=True)
+def test_an_encoding_that_cannot_hold_every_name_is_refused(postgres_url):
+    with pytest.raises(StoreUnavailable, match=r"LATIN1.*Use UTF8"):
+        Database(postgres_url)

@@ -28,7 +28,7 @@ class Gallery:
 def open_gallery(settings: Settings) -> Iterator[Gallery]:
     """Open the database, first creating it or bringing it up to this release."""
     with closing(Database(settings.database)) as database:
+        rebuild_outdated(database)
         with database.writing() as connection:
             collections.add(connection, DEFAULT_COLLECTION, Framing.FACE, RECIPE)
-        rebuild_outdated(database)
         yield Gallery(settings, database, Snapshots(database))

@@ -14,6 +14,7 @@ from anylight.recognizers.person import RECIPE
 from anylight.store import collections, images, people
 from anylight.store.collections import Collection
 from anylight.store.database import Database
+from anylight.store.errors import StoreUnavailable
 
 _log = logging.getLogger(__name__)
 
@@ -21,9 +22,15 @@ _log = logging.getLogger(__name__)
 def rebuild_outdated(database: Database) -> None:
     """One person a transaction, so that it resumes after a crash and replicas can share it."""
     with database.reading() as connection:
+        stored = collections.every(connection)
+        if any(collection.recipe > RECIPE for collection in stored):
+            raise StoreUnavailable(
+                f"The models in {database.location} were made by a newer release of Anylight, and "
+                "have been left as they are. Upgrade Anylight to open it."
+            )
         outdated = [
             collection.name
-            for collection in collections.every(connection)
+            for collection in stored
             if collection.recipe != RECIPE or people.one_outdated(connection, collection)
         ]
     for name in outdated:

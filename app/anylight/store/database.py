@@ -41,7 +41,8 @@ class Database:
             self._prepare()
         except (OSError, DatabaseError, StoreError) as error:
             self.close()
-            cause = getattr(error.__cause__ or error, "orig", error)
+            failure = error.__cause__ if isinstance(error, StoreError) else error
+            cause = getattr(failure, "orig", error)
             raise StoreUnavailable(f"Cannot open {self.location}: {cause}") from error
 
     def close(self) -> None:
@@ -97,6 +98,8 @@ class Database:
             self.file.touch(mode=0o600)
         with self.reading() as connection:
             current = schema.is_current(connection)
+            if not self.file:
+                _check_encoding(connection)
         if self.file:
             for suffix in ("", "-wal", "-shm"):
                 with suppress(FileNotFoundError):
@@ -155,3 +158,10 @@ class Database:
                 yield connection
         except (OperationalError, InterfaceError) as error:
             raise translated(error.orig or error) from error
+
+
+def _check_encoding(connection: Connection) -> None:
+    """SQL_ASCII stores whatever bytes it is given, so it too can hold any name."""
+    encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+    if encoding not in ("UTF8", "SQL_ASCII"):
+        raise StoreUnavailable(f"It is in {encoding}, which cannot hold every name. Use UTF8.")

@@ -13,6 +13,7 @@ from anylight.store.tables import PAGE_BYTES
 LOCK_SECONDS = 30
 """How long a write waits for its turn."""
 
+_POSTGRES = {"connect_timeout": 10, "client_encoding": "utf8"}
 _PRAGMAS = f"""
     PRAGMA page_size = {PAGE_BYTES};
     PRAGMA foreign_keys = ON;
@@ -48,7 +49,7 @@ def open_engine(url: URL, **pool: Any) -> Engine:
         event.listen(engine, "connect", _configure_sqlite)
         return engine
     try:
-        return create_engine(url, connect_args={"connect_timeout": 10}, **options)
+        return create_engine(url, connect_args=_POSTGRES, **options)
     except ImportError as error:
         message = 'PostgreSQL needs the postgres extra: pip install ".[postgres]"'
         raise StoreUnavailable(message) from error

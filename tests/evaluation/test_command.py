@@ -159,4 +159,6 @@ def test_the_baselines_come_out_as_in_the_paper():
         method = paper["methods"][name]
         ours = {n: 100 * one["wrong"] / one["probes"] for n, one in method["subsets"].items()}
         assert ours == pytest.approx(method["paper_error_percent"], abs=10), name
-    assert between["methods"]["svm"]["groups"]["all"]["wrong"] <= 4
+    for name in ("svm", "pa_ransac"):
+        counts = between["methods"][name]["groups"]["all"]
+        assert counts["wrong"] / counts["probes"] < 0.02, name

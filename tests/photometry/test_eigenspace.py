@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from anylight.photometry.eigenspace import Eigenspace, learn_eigenspace
 from anylight.photometry.normalising import normalised
-from tests.photometry.scenes import SHADOWLESS, awkward_images, matt_basis, photos, seeds
+from tests.photometry.scenes import PIXELS, SHADOWLESS, awkward_images, matt_basis, photos, seeds
 
 
 def assert_is_normalised(space):
@@ -14,7 +14,7 @@ def assert_is_normalised(space):
 
 
 def test_the_axes_are_the_first_three_principal_axes():
-    images = photos(matt_basis(0), [*SHADOWLESS, (60, 0), (-50, 30)])
+    images = photos(matt_basis(0), SHADOWLESS) + np.random.default_rng(0).normal(0, 2, (6, PIXELS))
     points = normalised(images.astype(float))
     principal = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[2][:3]
     space = learn_eigenspace(images)

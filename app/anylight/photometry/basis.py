@@ -4,9 +4,10 @@ from math import isqrt
 
 import numpy as np
 
-from anylight.arrays import Floats, Mask
+from anylight.arrays import Floats
 from anylight.photometry.normalising import normalised
 from anylight.photometry.shading import completed
+from anylight.photometry.trust import trust_in
 
 RANK = 3
 _SATURATED = 250
@@ -29,8 +30,10 @@ def learn_basis(images: Floats) -> tuple[Floats, int]:
     Generic shading fills the rows past that number.
     """
     scaled = normalised(images.astype(np.float64)) * images.shape[1]
-    rank = count_lights(scaled)
-    weights = _diffuse(images, scaled).astype(np.float64)
+    rank, trust = count_lights(scaled), trust_in(images)
+    usual = np.average(scaled, axis=0, weights=trust)
+    weights = ((images < _SATURATED) & (scaled > _SHADOW * usual)).astype(np.float64)
+    scaled *= np.sqrt(trust)[:, None]
     lights = np.linalg.eigh(scaled @ scaled.T)[1][:, ::-1][:, :rank]
     basis = lights.T @ scaled
     for _ in range(_ROUNDS if len(images) > rank else 0):
@@ -38,7 +41,7 @@ def learn_basis(images: Floats) -> tuple[Floats, int]:
         lights = _refit(scaled.T, weights.T, basis.T, lights)
     axes = np.linalg.qr(basis.T)[0].T
     axes[0] *= np.sign(axes[0].sum())
-    return completed(axes, scaled.mean(axis=0), RANK), rank
+    return completed(axes, usual, RANK), rank
 
 
 def count_lights(images: Floats) -> int:
@@ -51,10 +54,6 @@ def count_lights(images: Floats) -> int:
     coarse = images.reshape(-1, _COARSE_SIDE, block, _COARSE_SIDE, block).mean(axis=(2, 4))
     strengths = np.linalg.svd(coarse.reshape(len(images), -1), compute_uv=False)[:RANK]
     return int((strengths > _LEAST_CHANGE * strengths[0]).sum())
-
-
-def _diffuse(images: Floats, scaled: Floats) -> Mask:
-    return np.asarray((images < _SATURATED) & (scaled > _SHADOW * scaled.mean(axis=0)))
 
 
 def _refit(values: Floats, weights: Floats, known: Floats, previous: Floats) -> Floats:

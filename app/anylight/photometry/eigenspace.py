@@ -8,6 +8,7 @@ from anylight.arrays import Floats
 from anylight.photometry.basis import RANK, count_lights
 from anylight.photometry.normalising import normalised
 from anylight.photometry.shading import completed
+from anylight.photometry.trust import trust_in
 
 AXES = 3
 _LEAST_SPREAD = 1e-3
@@ -35,16 +36,18 @@ class Eigenspace:
 
 
 def learn_eigenspace(images: Floats) -> Eigenspace:
-    """The mean and the first principal axes of square images (n, D): two axes or three.
+    """The weighted mean and first principal axes of square images (n, D): two axes or three.
 
     For each of three lights that the images did not show, generic shading takes an axis.
     """
     points = normalised(images.astype(np.float64))
-    mean, unseen = points.mean(axis=0), RANK - count_lights(points)
+    trust, unseen = trust_in(images), RANK - count_lights(points)
+    mean = np.average(points, axis=0, weights=trust)
     centred = points - mean
-    energies, mixes = np.linalg.eigh(centred @ centred.T)
-    real = np.flatnonzero(energies > len(images) * _LEAST_SPREAD**2 * (mean @ mean))
-    first = real[::-1][: AXES - unseen]
-    axes = (mixes[:, first] / np.sqrt(energies[first])).T @ centred
+    products = centred @ centred.T
+    real = np.linalg.eigvalsh(products) > len(images) * _LEAST_SPREAD**2 * (mean @ mean)
+    scales = np.sqrt(trust)
+    mixes = np.linalg.eigh(products * np.outer(scales, scales))[1].T[::-1] * scales
+    axes = np.linalg.qr((mixes[: min(real.sum(), AXES - unseen)] @ centred).T)[0].T
     with_flat = np.vstack([np.full_like(mean, len(mean) ** -0.5), axes])
     return Eigenspace(mean, completed(with_flat, mean, len(with_flat) + unseen)[1:])

@@ -25,8 +25,6 @@ _RIM = np.ones((5, 5), np.uint8)
 _BINS_AN_OCTAVE = 32
 _OCTAVES = 6
 """The peak is sought up to this many doublings of brightness either way."""
-_PEAK_STEP = 3
-"""Every third pixel is enough to find the peak."""
 _PEAK_WINDOW = np.bartlett(13)
 _RIDGE = 1e-9
 
@@ -82,7 +80,7 @@ def find_noise(image: Floats, projected: Floats, space: Eigenspace) -> Mask:
     # Each pixel counts by its brightness, so that a dark backdrop does not outvote the subject.
     usual_grey = space.mean @ space.mean
     scale = np.maximum(projected, _DARK * usual_grey)
-    peak = _peak((image / scale)[::_PEAK_STEP], (projected == scale)[::_PEAK_STEP])
+    peak = _peak(image / scale, projected == scale)
     distance = (np.abs(image / peak - projected) / scale).reshape(isqrt(len(image)), -1)
     far, glaring = ((distance >= n * THRESHOLD).view(np.uint8) for n in (1, _GLARING))
     # The mean of 0s and 1s, rounded, is their majority.

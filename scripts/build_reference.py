@@ -72,6 +72,8 @@ def typical_filters() -> Array:
     covariance = np.einsum("nayx,nbyx->yxab", spectra, spectra.conj()) / len(spectra)
     inverse = np.linalg.inv(covariance + SHRINKAGE * np.eye(covariance.shape[-1]))
     filters = np.fft.ifft2(np.einsum("yxab,lbyx->layx", inverse, np.fft.fft2(means))).real[inside]
+    # A smooth gradient has the same code everywhere, and must not pass for a face.
+    filters -= filters.mean(axis=(2, 3), keepdims=True)
     lengths = np.sqrt(np.square(filters).sum(axis=(1, 2, 3), keepdims=True))
     return np.array(filters / lengths, np.float16)
 

@@ -105,6 +105,13 @@ def test_noise_of_any_shape_holds_no_face(width, height):
     assert faces_in(noise, enrolled_from(crop)) == []
 
 
+@pytest.mark.parametrize("degrees", range(0, 360, 45))
+def test_a_gradient_is_no_face(degrees):
+    rows, columns = np.indices((170, 170)) - 85
+    ramp = rows * np.cos(np.radians(degrees)) + columns * np.sin(np.radians(degrees))
+    assert faces_in((121 + ramp).astype(np.uint8)) == []
+
+
 @pytest.mark.parametrize("framing", Framing)
 @pytest.mark.parametrize("level", [0, 128, 255])
 def test_a_constant_picture_has_no_subject(framing, level):

@@ -50,7 +50,7 @@ class Cascades(threading.local):
     def guesses(self, pixels: Array, smallest: float) -> list[Floats]:
         """An eye may be either one, and tells the face's size only roughly."""
         width = smallest * _FRAME_IN_FACE[0, 0] / _EYES_TO_A_FRAME[1]
-        eyes = _leads(self._eyes, _pyramid(pixels, width / _WINDOW, 1.2))[:_MOST_EYES]
+        eyes = _leads(self._eyes, _pyramid(pixels, width / _WINDOW, 1.3))[:_MOST_EYES]
         return [_matrix(eye) @ frame for eye in eyes for frame in _FRAME_IN_EYE]
 
     def _confirmed(self, pixels: Array, lead: Floats) -> Floats | None:

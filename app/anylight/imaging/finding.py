@@ -12,7 +12,7 @@ from anylight.imaging.face import Face, Framing
 from anylight.imaging.picture import Box, Picture
 from anylight.matching import typical
 from anylight.matching.poses import warp_of
-from anylight.matching.typical import LIKELY, SURE
+from anylight.matching.typical import LIKELY, POSSIBLE, SURE
 
 SMALLEST_FACE = 48
 _CROP_SHAPES = (0.7, 1.2)
@@ -24,7 +24,7 @@ _GUESSES_TRIED = 3
 # The smallest face that each sweep looks for, as a share of the picture's longer side.
 _FIRST_SWEEP = 1 / 14
 _THOROUGH_SWEEP = 1 / 8
-_GUESSES = 1 / 5
+_GUESSES = 1 / 4
 
 
 class Detector(Protocol):
@@ -133,7 +133,7 @@ def _distinct(found: Iterable[_Found]) -> list[_Found]:
     """Less those that hold no face, or the same one as a better frame."""
     kept: list[_Found] = []
     for one in sorted(found, key=lambda one: -one.faceness):
-        if one.faceness >= LIKELY and not any(_overlap(one.face.box, k.face.box) for k in kept):
+        if one.faceness >= POSSIBLE and not any(_overlap(one.face.box, k.face.box) for k in kept):
             kept.append(one)
     return kept
 

@@ -18,7 +18,8 @@ _RENDERED_WORTH = 3
 """How many real people the rendered heads count for when there are no others."""
 _USUAL_AGREEMENT = 0.1
 
-# At most one stranger in 100 passes _HUNDREDTH against one view, and each _DECADE more is ten times rarer.
+# Against one view, at most one stranger in 100 passes _HUNDREDTH. Each _DECADE more is ten times
+# rarer.
 _HUNDREDTH = 1.18
 _DECADE = 0.125
 

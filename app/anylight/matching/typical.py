@@ -9,8 +9,10 @@ from anylight.matching.reference import reference
 BAND = Band(1)
 """So coarse that all faces look alike."""
 
-# Levels of faceness. About 1 in 100 crops of clutter is likely, and none tried is sure.
+POSSIBLE = 6.3
+"""Enough for a frame that a detector has accepted."""
 LIKELY = 7.0
+"""About 1 in 50 crops of a landscape gets this far."""
 SURE = 9.5
 
 

@@ -68,9 +68,7 @@ def learn_person(faces: Sequence[Face], framing: Framing) -> PersonModel:
 
 
 def _facelike(face: Face) -> bool:
-    return (
-        typical.faceness(face.canvas(typical.BAND), reach=2) >= (typical.LIKELY + typical.SURE) / 2
-    )
+    return typical.faceness(face.canvas(typical.BAND), reach=2) >= typical.LIKELY
 
 
 def _order(faces: Sequence[Face]) -> list[int]:

@@ -73,6 +73,15 @@ def test_several_faces_come_largest_first():
     assert names_in(pixels, enrolled_from(portrait)) == ["0", "1", "2", "3"]
 
 
+def test_a_small_face_is_found_beside_a_large_one_in_a_full_hd_frame():
+    pixels = scene((1920, 1080), (0, 2, 100, 50), (1, 0.25, 1500, 600))
+    assert names_in(pixels, enrolled_from(portrait)) == ["0", "1"]
+
+
+def test_a_small_face_alone_is_found_in_a_large_photo():
+    assert names_in(scene((2400, 1800), (1, 0.25, 1500, 600)), enrolled_from(portrait)) == ["1"]
+
+
 @pytest.mark.parametrize(("scale", "dominates"), [(0.5, True), (0.9, False)])
 def test_a_face_dominates_only_if_it_is_much_the_largest(scale, dominates):
     faces = faces_in(scene((800, 480), (0, 1, 0, 0), (1, scale, 400, 0)))

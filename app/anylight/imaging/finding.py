@@ -20,9 +20,11 @@ _FILLS = 0.7
 _TURN = np.radians(7)
 _CLEARLY = 1.06
 _GUESSES_TRIED = 3
+_LARGE_PHOTO = 2_400_000
+"""Pixels: more than a full HD frame."""
 
 # The smallest face that each sweep looks for, as a share of the picture's longer side.
-_FIRST_SWEEP = 1 / 14
+_PORTRAIT_SWEEP = 1 / 24
 _THOROUGH_SWEEP = 1 / 8
 _GUESSES = 1 / 4
 
@@ -89,14 +91,14 @@ def _as_crop(picture: Picture) -> _Found | None:
 
 
 def _detected(picture: Picture, detector: Detector) -> list[_Found]:
-    """A large picture is swept for its smallest faces unless it is a portrait of one person."""
+    """A large photo is swept for its smallest faces only if it is no portrait of one person."""
 
     def sweep(share: float, thorough: bool = False) -> list[_Found]:
         frames = detector.faces(picture.pixels, _smallest(picture, share), thorough)
         return _distinct(_upright(Face.cut(picture, frame)) for frame in frames)
 
-    found = sweep(_FIRST_SWEEP)
-    if len(found) != 1 and _smallest(picture, 0) < _smallest(picture, _FIRST_SWEEP):
+    found = sweep(_PORTRAIT_SWEEP) if picture.width * picture.height > _LARGE_PHOTO else []
+    if len(found) != 1:
         found = _distinct(found + sweep(0))
     return found or sweep(_THOROUGH_SWEEP, thorough=True)
 

@@ -2,18 +2,20 @@
 
 import hashlib
 import random
+import re
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 
-from anylight.gallery import collections, enrolment, people
-from anylight.gallery.uploads import Upload
-from anylight.imaging.face import Framing
+from anylight.store import collections, people
+from anylight.store.database import Database
+from anylight.store.people import Person
 from tests.data import crop_png
 from tests.pictures import noise_png
 from tests.servers import json_of
-from tests.stored import gallery_at
 
 PIECE = 32
 
@@ -70,15 +72,17 @@ def test_nothing_remains(own_server, what):
 
 
 def test_no_name_outlives_its_person_however_the_pages_were_shuffled(tmp_path):
-    """Rebalancing a tree leaves stale copies of rows, and it takes many rows to bring that on."""
-    rng = random.Random(0)
-    names = [f"name-{rng.randbytes(rng.randint(4, 40)).hex()}" for _ in range(120)]
-    with gallery_at(f"sqlite:///{tmp_path}/a.db") as gallery:
-        collections.put(gallery, "default", Framing.WHOLE)
-        for name in names:
-            enrolment.submit(
-                gallery, "default", name, [enrolment.Submission(Upload(name, noise_png(0, 8)))]
-            )
-        for name in rng.sample(names, 100):
-            people.erase(gallery, "default", name)
-            assert name.encode() not in on_disk(tmp_path)
+    """Without the padding, rebalancing leaves a stale copy of about one row in a thousand."""
+    rng, now = random.Random(0), datetime.now(UTC)
+    everyone = [Person(f"{n}", n, f"<{n}>" * rng.randint(2, 40), now) for n in range(8000)]
+    erased = rng.sample(everyone, 4800)
+    with closing(Database(f"sqlite:///{tmp_path}/a.db")) as database:
+        with database.erasing() as connection:
+            collections.add(connection, "c", "whole", 1)
+            collection = collections.find(connection, "c")
+            changes = [(people.add, person) for person in everyone]
+            changes += [(people.remove, person) for person in erased]
+            for revision, (change, person) in enumerate(changes):
+                change(connection, replace(collection, revision=revision), person)
+        found = {int(serial) for serial in re.findall(rb"<(\d+)><\1>", on_disk(tmp_path))}
+    assert found == {person.serial for person in {*everyone} - {*erased}}

@@ -33,10 +33,9 @@ class Guard:
         self._door_digest = _digest(door_key.get_secret_value()) if door_key else b""
 
     def admit(self, request: Request, needed: Role) -> Role:
-        """The caller's role, if it is enough."""
+        """The role of a caller who has passed `check_site`, if it is enough."""
         if needed is Role.ANYONE:
             return needed
-        self.check_site(request)
         if request.headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
             # Another site's <img> sends no Origin, and could learn who is enrolled.
             raise _foreign_origin()

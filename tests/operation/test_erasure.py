@@ -74,7 +74,7 @@ def test_nothing_remains(own_server, what):
 def test_no_name_outlives_its_person_however_the_pages_were_shuffled(tmp_path):
     """Without the padding, rebalancing leaves a stale copy of about one row in a thousand."""
     rng, now = random.Random(0), datetime.now(UTC)
-    everyone = [Person(f"{n}", n, f"<{n}>" * rng.randint(2, 40), now) for n in range(8000)]
+    everyone = [Person(f"{n}", n, f"<{n}>" * rng.randint(2, 120), now) for n in range(8000)]
     erased = rng.sample(everyone, 4800)
     with closing(Database(f"sqlite:///{tmp_path}/a.db")) as database:
         with database.erasing() as connection:

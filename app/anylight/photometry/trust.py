@@ -24,4 +24,4 @@ def trust_in(images: Floats) -> Floats:
     evenness = 1 / np.square(normalised(images.astype(np.float64))).sum(axis=1)
     best = evenness[(exposure * evenness).argmax()]
     trust: Floats = exposure * np.minimum(evenness / (_EVEN_ENOUGH * best), 1) ** 16
-    return np.maximum(trust / trust.max(), _LEAST)
+    return np.asarray(np.maximum(trust / trust.max(), _LEAST))

@@ -1,12 +1,10 @@
-import os
 import uuid
 from contextlib import contextmanager
 
 import pytest
 from hypothesis import HealthCheck, settings
-from sqlalchemy import create_engine, make_url
 
-from tests.servers import Server
+from tests.servers import Server, postgres_admin
 
 settings.register_profile(
     "seeded",
@@ -77,17 +75,12 @@ def api(server, collection):
 @pytest.fixture
 def postgres_url(request):
     """A new, empty database on the PostgreSQL server for tests. Its parameter is an encoding."""
-    if not (address := os.environ.get("ANYLIGHT_TEST_POSTGRES_URL")):
-        pytest.skip("needs ANYLIGHT_TEST_POSTGRES_URL")
-    url, name = make_url(address).set(drivername="postgresql+psycopg"), f"t{uuid.uuid4().hex}"
-    engine = create_engine(url, isolation_level="AUTOCOMMIT", client_encoding="utf8")
-    with engine.connect() as connection:
-        encoding = getattr(request, "param", "UTF8")
+    name, encoding = f"t{uuid.uuid4().hex}", getattr(request, "param", "UTF8")
+    with postgres_admin() as admin:
         kind = f"TEMPLATE template0 ENCODING '{encoding}' LOCALE 'C'"
-        connection.exec_driver_sql(f"CREATE DATABASE {name} {kind}")
-        yield url.set(database=name).render_as_string(hide_password=False)
-        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
-    engine.dispose()
+        admin.exec_driver_sql(f"CREATE DATABASE {name} {kind}")
+        yield admin.engine.url.set(database=name).render_as_string(hide_password=False)
+        admin.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])

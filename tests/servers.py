@@ -8,6 +8,8 @@ import time
 from pathlib import Path
 
 import httpx
+import pytest
+from sqlalchemy import NullPool, create_engine, make_url
 
 from tests.data import ENROLMENT_LIGHTS, crop_png
 
@@ -70,16 +72,24 @@ def answers(api, file, **options):
     ]
 
 
+def postgres_admin():
+    """A connection to the PostgreSQL server for tests, outside any test's own database."""
+    if not (address := os.environ.get("ANYLIGHT_TEST_POSTGRES_URL")):
+        pytest.skip("needs ANYLIGHT_TEST_POSTGRES_URL")
+    url = make_url(address).set(drivername="postgresql+psycopg")
+    options = {"isolation_level": "AUTOCOMMIT", "client_encoding": "utf8", "poolclass": NullPool}
+    return create_engine(url, **options).connect()
+
+
 class Server:
     """Settings are keywords: `api_key="k"` sets ANYLIGHT_API_KEY. It listens on a free port."""
 
-    def __init__(self, folder, *arguments, preexec_fn=None, **settings):
+    def __init__(self, folder, *arguments, **settings):
         folder.mkdir(parents=True, exist_ok=True)
         self.data_dir = settings.setdefault("data_dir", folder / "data")
         self.env = {name: v for name, v in os.environ.items() if not name.startswith("ANYLIGHT_")}
         self.env |= {f"ANYLIGHT_{name.upper()}": str(v) for name, v in settings.items()}
         self._arguments = [str(argument) for argument in arguments]
-        self._preexec_fn = preexec_fn
         self._log = folder / "server.log"
         self._clients = []
 
@@ -90,7 +100,6 @@ class Server:
                 env=self.env,
                 stdout=log,
                 stderr=log,
-                preexec_fn=self._preexec_fn,
             )
         return self
 

@@ -1,6 +1,7 @@
 """What an operator can set, as `ANYLIGHT_*` variables."""
 
 import os
+import re
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -20,6 +21,9 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from anylight.imaging.decoding import MAX_PIXELS
 
 LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
+
+# Kubernetes adds NAME_SERVICE_*, NAME_PORT_* and NAME_PORT=tcp://… for a service of this name.
+_OURS = re.compile(r"ANYLIGHT_?+(?!TEST_|SERVICE_|PORT_)(.*)")
 
 
 class Settings(BaseSettings):
@@ -85,10 +89,14 @@ class Settings(BaseSettings):
         return self
 
 
-def misspelt_variables() -> dict[str, str]:
-    """Variables that are nearly the name of a setting, each with that name."""
-    known = [f"ANYLIGHT_{name.upper()}" for name in (*Settings.model_fields, "url")]
-    strays = (name for name in os.environ if name.upper() not in known)
-    ours = (name for name in strays if name.upper().startswith("ANYLIGHT"))
-    near = {name: get_close_matches(name.upper(), known, 1, 0.88) for name in ours}
-    return {name: matches[0] for name, matches in near.items() if matches}
+def stray_variables() -> dict[str, str | None]:
+    """Variables that look like settings and are none, each with the one that it is nearly."""
+    names = [name.upper() for name in Settings.model_fields]
+    known = [f"ANYLIGHT_{name}" for name in (*names, "URL")]  # The last is the client's.
+    strays = {}
+    for variable, value in os.environ.items():
+        found = _OURS.fullmatch(variable.upper())
+        if found and found[0] not in known and not value.startswith("tcp://"):
+            near = get_close_matches(found[1], names, 1)
+            strays[variable] = f"ANYLIGHT_{near[0]}" if near else None
+    return strays

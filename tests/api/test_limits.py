@@ -27,7 +27,7 @@ def strict(start_module_server):
         max_faces=1,
         max_images_per_person=2,
         max_name_length=10,
-        upload_timeout=1,
+        upload_timeout=3,
         threads=1,
         max_queue=1,
     )
@@ -101,7 +101,7 @@ def test_overload_is_answered_with_retry_after_while_health_stays_up(strict):
     def call(number):
         return strict.api.upload("/recognize", picture) if number % 4 else strict.api.get("/health")
 
-    picture = portrait_png(5)
+    picture = noise_png(0, 632)  # Slow, as every sweep for a face comes to nothing.
     with ThreadPoolExecutor(12) as threads:
         replies = list(threads.map(call, range(16)))
     assert all(reply.is_success for reply in replies[::4])

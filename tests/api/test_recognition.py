@@ -106,6 +106,22 @@ def test_faces_come_largest_first_and_a_wall_has_none(server, portraits):
     assert json_of(server.api.upload("/recognize", wall_png(), **portraits))["faces"] == []
 
 
+def test_somebody_enrolled_vouches_for_a_face_too_hidden_to_enrol(server, portraits):
+    def hidden(columns):
+        pixels = pixels_of(crop_png(5, 10)).copy()
+        pixels[:, :columns] = pixels_of(noise_png(0, 192))[:, :columns]
+        return png(pixels)
+
+    def refused(file):
+        return not server.api.upload("/enroll", file, person="ada", collection=empty).is_success
+
+    server.api.create(empty := uuid.uuid4().hex, "face")
+    file = next(filter(refused, map(hidden, range(60, 168, 8))))
+    assert server.api.recognise(file, **portraits)["person"] == "ada"
+    assert json_of(server.api.upload("/verify", file, person="ada", **portraits))["match"]
+    assert json_of(server.api.upload("/clean", file, **portraits))["person"] == "ada"
+
+
 def test_an_empty_collection_answers_every_call(api):
     assert not json_of(api.post("/train"))["trained"]
     for method in METHODS:

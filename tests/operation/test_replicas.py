@@ -4,11 +4,11 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from sqlalchemy import create_engine
+from sqlalchemy import make_url
 
 from tests.data import crop_png
 from tests.pictures import noise_png
-from tests.servers import answers, json_of, problem_of
+from tests.servers import answers, json_of, postgres_admin, problem_of
 from tests.stored import checked_contents
 
 RACES = {"person_not_found", "image_not_found", "svm_not_trained", "changed_meanwhile"}
@@ -82,18 +82,24 @@ def test_workers_agree_and_share_their_metrics(start_server):
 
 
 @pytest.mark.postgres
-def test_a_replica_outlasts_its_connections(start_server, postgres_url):
-    api = start_server(database_url=postgres_url).api
+def test_a_replica_says_503_while_the_database_is_away_and_recovers(start_server, postgres_url):
+    def reconnect(allowed):
+        with postgres_admin() as admin:
+            admin.exec_driver_sql(f"ALTER DATABASE {name} ALLOW_CONNECTIONS {allowed}")
+            admin.exec_driver_sql(
+                "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s",
+                (name,),
+            )
+
+    name, api = make_url(postgres_url).database, start_server(database_url=postgres_url).api
     api.create("default")
     api.enrol_head("ada", 5)
-    api.recognise(crop_png(5))
-    engine = create_engine(postgres_url)
-    with engine.connect() as connection:
-        ended = connection.exec_driver_sql(
-            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
-            " WHERE datname = current_database() AND pid <> pg_backend_pid()"
-        )
-        assert ended.rowcount
-    engine.dispose()
-    assert api.recognise(crop_png(5, 10))["person"] == "ada"
+    for _ in range(2):
+        assert api.recognise(crop_png(5, 10))["person"] == "ada"
+        reconnect(allowed=True)
+    reconnect(allowed=False)
+    for reply in (api.get("/health"), api.upload("/recognize", crop_png(5)), api.post("/train")):
+        problem_of(reply, 503, "database_unavailable")
+    reconnect(allowed=True)
     api.enrol("ben", crop_png(7))
+    assert api.recognise(crop_png(7, 10))["person"] == "ben"

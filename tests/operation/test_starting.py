@@ -11,7 +11,7 @@ import httpx
 import pytest
 from pydantic import ValidationError
 
-from anylight.settings import Settings
+from anylight.settings import Settings, stray_variables
 from tests.data import crop_png
 from tests.servers import PATIENCE, answers, json_of
 
@@ -60,6 +60,14 @@ def test_a_wrong_setting_and_a_misspelt_one_are_named(start_server):
     assert "ANYLIGHT_MAX_FILES" in server.log
     assert "Did you mean ANYLIGHT_API_KEY?" in server.log
     assert "a secret" not in server.log
+
+
+def test_stray_variables_are_found_and_those_of_kubernetes_are_not(monkeypatch):
+    theirs = {"ANYLIGHT_PORT": "tcp://svc:80", "ANYLIGHT_SERVICE_HOST": "svc"}
+    right = {"ANYLIGHT_URL": "u", "anylight_api_key": "k", "PATH": "/bin"}
+    strays = {"ANYLIGHT_DB_URL": "ANYLIGHT_DATABASE_URL", "ANYLIGHT_WORKERS": None}
+    monkeypatch.setattr("os.environ", theirs | right | dict.fromkeys(strays, "x"))
+    assert stray_variables() == strays
 
 
 @pytest.mark.parametrize(

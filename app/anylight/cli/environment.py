@@ -25,10 +25,11 @@ def load_settings(**given: str) -> "Settings":
     """The environment's settings, or an exit that names each variable that is wrong."""
     from pydantic import ValidationError
 
-    from anylight.settings import Settings, misspelt_variables
+    from anylight.settings import Settings, stray_variables
 
-    for variable, meant in misspelt_variables().items():
-        warn(f"{variable} is no setting, and has no effect. Did you mean {meant}?")
+    for variable, meant in stray_variables().items():
+        guess = f" Did you mean {meant}?" if meant else ""
+        warn(f"{variable} is no setting, and has no effect.{guess}")
     try:
         return Settings(**given)  # type: ignore[arg-type]
     except ValidationError as error:

@@ -3,6 +3,7 @@
 import http.client
 import json
 import resource
+import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -54,6 +55,10 @@ def test_a_declared_size_is_refused_before_any_of_it_is_sent(strict):
     assert answer_to_unfinished(strict, length=BODY_BYTES + 1) == (413, "body_too_large")
 
 
+def test_a_client_that_sends_it_all_regardless_still_gets_the_refusal(strict):
+    problem_of(strict.api.upload("/recognize", bytes(30 * BODY_BYTES)), 413, "body_too_large")
+
+
 def test_a_chunked_body_is_refused_as_it_passes_the_limit(strict):
     for _ in range(4):  # More than a process may hold at once, so each must be let go.
         answer = answer_to_unfinished(strict, FILE_BEGINS, bytes(BODY_BYTES))
@@ -67,6 +72,13 @@ def test_a_file_too_many_is_refused_as_it_begins(strict):
 
 def test_a_stalled_upload_is_given_up(strict):
     assert answer_to_unfinished(strict, FILE_BEGINS) == (408, "upload_stalled")
+
+
+def test_headers_that_never_end_are_cut_off(strict):
+    address = urlsplit(strict.url)
+    with socket.create_connection((address.hostname, address.port), PATIENCE) as connection:
+        connection.sendall(b"GET /health HTTP/1.1\r\nCookie: ".ljust(64 * 2**10 + 1, b"x"))
+        assert connection.recv(100).startswith(b"HTTP/1.1 400")
 
 
 def test_pixels(strict):

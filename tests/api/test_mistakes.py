@@ -71,3 +71,10 @@ def test_a_file_may_have_any_name_or_none(api):
     api.enrol("ada", ("../../佐藤 <1>.png", noise_png(0)), (None, noise_png(1)))
     images = json_of(api.get("/people/ada"))["images"]
     assert [image["filename"] for image in images] == ["../../佐藤 <1>.png", "unnamed"]
+
+
+def test_an_offer_of_http2_does_not_lose_the_body(api):
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
+    large = {"file": noise_png(0, 600)}
+    for _ in range(2):
+        assert json_of(api.post("/recognize", headers=offer, files=large))["faces"]

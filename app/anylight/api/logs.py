@@ -29,6 +29,8 @@ def configuration(level: str) -> dict[str, Any]:
         "root": {"handlers": ["stderr"], "level": "WARNING"},
         "loggers": {
             "anylight": {"level": level.upper()},
+            # Its warnings are of callers' mistakes, and come again with each request.
+            "uvicorn.error": {"level": "ERROR"},
             "python_multipart": {"level": "CRITICAL"},
         },
     }

@@ -15,6 +15,7 @@ from anylight.api import logs
 from anylight.api.app import create_app
 from anylight.settings import Settings
 
+_HEADER_BYTES = 64 * 2**10
 _STOP_SECONDS = 25
 _WORKER_SILENCE_SECONDS = 60
 """A worker that is importing or compiling on a busy machine has not hung."""
@@ -35,6 +36,10 @@ def run(settings: Settings, listener: socket.socket, workers: int) -> bool:
         factory=True,
         workers=workers,
         lifespan="on",
+        # httptools is 0.1 ms quicker, but takes headers of any size, and drops the body of a
+        # request that offers HTTP/2, as Java's client does by default.
+        http="h11",
+        h11_max_incomplete_event_size=_HEADER_BYTES,
         ws="none",
         log_config=logs.configuration(settings.log_level),
         access_log=False,

@@ -16,9 +16,10 @@ from anylight.matching.typical import LIKELY, POSSIBLE, SURE
 
 SMALLEST_FACE = 48
 _CROP_SHAPES = (0.7, 1.2)
+_CROP_GROWTHS = (0, -0.08, 0.08)
 _FILLS = 0.7
 _TURN = np.radians(7)
-_CLEARLY = 1.06
+_CLEARLY = 1.12
 _GUESSES_TRIED = 3
 _LARGE_PHOTO = 2_400_000
 """Pixels: more than a full HD frame."""
@@ -81,13 +82,25 @@ def dominant_face(faces: list[Face]) -> Face | None:
     return None
 
 
+def crop_faceness(face: Face) -> float:
+    """How much of a face a frame holds, if it may be as loose or tight as registration allows."""
+    best = 0.0
+    for growth in _CROP_GROWTHS:
+        best = max(best, _judged(face.moved(warp_of(np.array([0, 0, 0, growth]))), 2).faceness)
+        if best >= SURE:
+            break
+    return best
+
+
 _cascades = cache(Cascades)
 
 
 def _as_crop(picture: Picture) -> _Found | None:
-    if not _CROP_SHAPES[0] <= picture.width / picture.height <= _CROP_SHAPES[1]:
+    shape = picture.width / picture.height
+    if picture.width < SMALLEST_FACE / 2 or not _CROP_SHAPES[0] <= shape <= _CROP_SHAPES[1]:
         return None
-    return _judged(Face.whole(picture), reach=1)
+    face = Face.whole(picture)
+    return _Found(face, crop_faceness(face))
 
 
 def _detected(picture: Picture, detector: Detector) -> list[_Found]:

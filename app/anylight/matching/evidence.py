@@ -17,6 +17,8 @@ ENOUGH_OTHERS = 12
 _RENDERED_WORTH = 3
 """How many real people the rendered heads count for when there are no others."""
 _USUAL_AGREEMENT = 0.1
+_GREATEST_LEAD = 3.5
+"""Or one trait that the other people lack, shared with a stranger, could carry a name."""
 
 # Against one view, at most one stranger in 100 passes _HUNDREDTH. Each _DECADE more is ten times
 # rarer.
@@ -52,7 +54,7 @@ class Usual:
 
     def lead(self, cells: Floats) -> Floats:
         """How far each cell fits better than usual, in spreads. One that does not has no vote."""
-        return np.asarray(np.maximum(cells - self.mean, 0) / self.spread)
+        return np.asarray(np.clip((cells - self.mean) / self.spread, 0, _GREATEST_LEAD))
 
     def score(self, cells: Floats) -> Floats:
         """The root mean square lead. Strangers get about 0.7."""

@@ -1,6 +1,7 @@
 """Whether a frame holds a face, by how well the average face fits it."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from anylight.arrays import Floats
 from anylight.matching.codes import Band, respond
@@ -11,9 +12,9 @@ BAND = Band(1)
 
 POSSIBLE = 6.3
 """Enough for a frame that a detector has accepted."""
-LIKELY = 7.0
-"""About 1 in 50 crops of a landscape gets this far."""
-SURE = 9.5
+LIKELY = 8.2
+"""About 1 in 100 crops of a landscape gets this far."""
+SURE = 10.0
 
 
 def signs(log: Floats, seed: int = 0) -> Floats:
@@ -25,6 +26,6 @@ def faceness(log: Floats, reach: int) -> float:
     """The best fit within `reach` pixels, under any light. Coin tosses have a spread of 1."""
     codes, typical, side = signs(log), reference().typical, BAND.side
     home = (len(log) - side) // 2
-    near = range(home - reach, home + reach + 1)
-    frames = np.array([codes[:, y : y + side, x : x + side] for y in near for x in near])
-    return float((frames.reshape(len(frames), -1) @ typical.reshape(len(typical), -1).T).max())
+    near = slice(home - reach, home + reach + side)
+    frames = sliding_window_view(codes[:, near, near], typical.shape[1:])
+    return float((frames.reshape(-1, typical[0].size) @ typical.reshape(len(typical), -1).T).max())

@@ -9,8 +9,9 @@ import numpy as np
 
 from anylight.arrays import Array, Floats, Mask, pack, unpack
 from anylight.imaging.face import Face, Framing
-from anylight.matching import typical
+from anylight.imaging.finding import crop_faceness
 from anylight.matching.reference import reference
+from anylight.matching.typical import LIKELY
 from anylight.recognizers.coding import looks_of
 from anylight.recognizers.lighting import LightModel, learn_light
 from anylight.recognizers.sorting import sort_images
@@ -63,12 +64,8 @@ def learn_person(faces: Sequence[Face], framing: Framing) -> PersonModel:
     aligned = _aligned(faces, found.warps)
     views = [looks_of([aligned[n] for n in members], reference().slopes) for members in found.views]
     light = learn_light(_images(aligned, found.used))
-    facelike = framing is Framing.FACE or any(map(_facelike, aligned))
+    facelike = framing is Framing.FACE or any(crop_faceness(face) >= LIKELY for face in aligned)
     return PersonModel(light, np.stack(views), found.warps, found.odd, found.used, facelike)
-
-
-def _facelike(face: Face) -> bool:
-    return typical.faceness(face.canvas(typical.BAND), reach=2) >= typical.LIKELY
 
 
 def _order(faces: Sequence[Face]) -> list[int]:

@@ -16,6 +16,7 @@ _LIFT = 0.45
 _CLOSE_UP = 28
 _AROUND = 0.35
 _LEAST_VOTES = 3
+_WRONG_SIZE = 0.1
 _MOST_LEADS = 300
 _MOST_EYES = 3
 
@@ -54,16 +55,28 @@ class Cascades(threading.local):
         return [_matrix(eye) @ frame for eye in eyes for frame in _FRAME_IN_EYE]
 
     def _confirmed(self, pixels: Array, lead: Floats) -> Floats | None:
+        """A close-up of the wrong size sees only some of a face's hits, so it is taken again."""
+        square = self._close_look(pixels, lead)
+        if square is None or abs(np.log(square[2] / lead[2])) < _WRONG_SIZE:
+            return square
+        closer = self._close_look(pixels, square)
+        return square if closer is None else closer
+
+    def _close_look(self, pixels: Array, lead: Floats) -> Floats | None:
+        """The mean of the densest cluster of hits around a lead, whatever their sizes."""
         x, y, width = lead
         scale, side = width / _CLOSE_UP, round(width * (1 + 2 * _AROUND))
         centre = (x + (width - 1) / 2, y + (width - 1) / 2)
         close_up = _lifted(_reduced(cv2.getRectSubPix(pixels, (side, side), centre), scale))
-        found, votes = self._faces.detectMultiScale2(close_up, 1.1, _LEAST_VOTES - 1)
-        if not len(found):
+        hits = np.reshape(self._faces.detectMultiScale(close_up, 1.1, 0), (-1, 4))
+        middles, widths = hits[:, :2] + hits[:, 2:] / 2, hits[:, 2]
+        near = np.abs(middles[:, None] - middles).max(axis=2) < 0.15 * widths
+        cluster = max(near, key=np.count_nonzero, default=near)
+        if cluster.sum() < _LEAST_VOTES:
             return None
-        square: Floats = np.array(found[int(np.argmax(votes))][:3]) * scale
-        square[:2] += np.subtract(centre, (side - 1) / 2)
-        return square
+        size = scale * np.exp(np.log(widths[cluster]).mean())
+        corner = scale * middles[cluster].mean(axis=0) - size / 2 + centre - (side - 1) / 2
+        return np.append(corner, size)
 
 
 def _leads(cascade: "cv2.CascadeClassifier", levels: Iterator[tuple[Array, float]]) -> list[Floats]:

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from anylight.imaging.face import Face
 from anylight.recognizers.base import Candidate, Recognizer
+from anylight.recognizers.comparison import compare
 from anylight.recognizers.probe import Probe, register
 from anylight.recognizers.relit import Relit
 from anylight.recognizers.roster import Roster
@@ -60,8 +61,12 @@ def verify(face: Face, roster: Roster, key: str) -> float:
 
 
 def lookalike(face: Face, roster: Roster, key: str | None) -> str | None:
-    """Whoever, other than `key`, this face would be named as."""
-    return recognise(face, roster.updated({}, [key] if key else []), Relit(), 1).key
+    """Whoever, other than `key`, this face plainly is. It is advice, so one quick look will do."""
+    others = roster if key is None else roster.updated({}, [key])
+    if not others:
+        return None
+    seen = compare(face, others)
+    return seen.best if seen.confidence(seen.best) >= MIN_CONFIDENCE else None
 
 
 def is_known(roster: Roster, face: Face) -> bool:

@@ -21,4 +21,4 @@ def _ones(_context: Any, word: Any) -> Any:
 @njit(inline="always")
 def differing(first: Array, second: Array) -> int:
     """How many bits differ between two uint64 words."""
-    return _ones(first ^ second)  # type: ignore[call-arg, no-any-return]
+    return _ones(first ^ second)  # type: ignore[call-arg]

@@ -53,8 +53,8 @@ class PersonModel:
     @classmethod
     def from_bytes(cls, data: bytes) -> "PersonModel":
         arrays = unpack(data)
-        own = (arrays[name] for name in ("views", "warps", "odd", "used"))
-        return cls(LightModel.from_arrays(arrays), *own, bool(arrays["facelike"]))
+        own = {name: arrays[name] for name in ("views", "warps", "odd", "used")}
+        return cls(LightModel.from_arrays(arrays), facelike=bool(arrays["facelike"]), **own)
 
 
 def learn_person(faces: Sequence[Face], framing: Framing) -> PersonModel:

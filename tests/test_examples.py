@@ -23,7 +23,7 @@ _ADDRESS = re.compile(r"(localhost|127\.0\.0\.1):8000")
 _UNKNOWN_FACE = 5
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/cli.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/cli.md", "docs/api.md"])
 def test_the_examples_do_what_they_show(page, start_server, tmp_path):
     server = start_server()
     text = _ADDRESS.sub(server.url.removeprefix("http://"), (ROOT / page).read_text("utf-8"))

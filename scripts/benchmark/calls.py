@@ -66,7 +66,9 @@ def recognise(
 def verify(file: bytes, name: str) -> Call:
     return Call(
         request("POST /verify", file, form={"person": name}),
-        lambda gallery: recognition.verify(gallery, DEFAULT, _upload(file), name, None, False),
+        lambda gallery: recognition.verify(
+            gallery, DEFAULT, _upload(file), name, MIN_CONFIDENCE, None, False
+        ),
     )
 
 

@@ -146,9 +146,10 @@ def test_a_face_that_fits_two_people_is_unknown(api):
     api.enrol_head("ada", 5)
     api.enrol_head("twin", 5)
     face = api.recognise(crop_png(5, 30))
-    assert face["person"] is None
+    assert (face["person"], face["reason_code"]) == (None, "ambiguous")
     assert face["candidates"][0]["score"] == face["candidates"][1]["score"]
-    assert not json_of(api.upload("/verify", crop_png(5, 30), person="ada"))["match"]
+    verdict = json_of(api.upload("/verify", crop_png(5, 30), person="ada", min_confidence=0))
+    assert (verdict["match"], verdict["reason"]) == (False, face["reason"])
 
 
 def test_the_order_of_enrolment_plays_no_part(server, api, crops):

@@ -67,7 +67,7 @@ def test_two_who_fit_equally_are_both_refused_at_any_threshold(size):
     found = recognise(face, roster, Relit(), 2, min_confidence=0)
     assert (found.key, found.doubt) == (None, Doubt.AMBIGUOUS)
     assert {candidate.key for candidate in found.candidates} == {"0", "twin"}
-    assert max(verify(face, roster, key) for key in ("0", "twin")) <= 0.5
+    assert {verify(face, roster, key, 0)[1] for key in ("0", "twin")} == {Doubt.AMBIGUOUS}
 
 
 def test_a_methods_wrong_choice_is_not_named():
@@ -81,7 +81,7 @@ def test_a_methods_wrong_choice_is_not_named():
 
 def test_verification_gives_recognitions_confidence():
     roster, pixels = roster_of(range(5)), crop(2, 50, 10)
-    confidences = {key: verify(whole(pixels), roster, key) for key in roster}
+    confidences = {key: verify(whole(pixels), roster, key)[0] for key in roster}
     assert confidences.pop("2") == ask(pixels, roster).confidence >= MIN_CONFIDENCE
     assert max(confidences.values()) < MIN_CONFIDENCE
 

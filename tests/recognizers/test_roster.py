@@ -63,5 +63,5 @@ def test_a_long_ranking_reaches_past_the_shortlist():
 
 def test_anybody_in_a_crowd_can_be_verified():
     face = whole(crop(1, 50, 10))
-    assert verify(face, crowd(), "1") > 0.99
-    assert max(verify(face, crowd(), f"extra {n}") for n in range(10)) < 0.5
+    assert verify(face, crowd(), "1")[0] > 0.99
+    assert max(verify(face, crowd(), f"extra {n}")[0] for n in range(10)) < 0.5

@@ -57,7 +57,9 @@ class Scene:
 class Verdict:
     box: Box | None
     """None if the picture shows no face."""
-    confidence: float
+    confidence: float = 0.0
+    doubt: Doubt | None = Doubt.NO_MATCH
+    """None for a match."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +101,13 @@ def recognise(
 
 
 def verify(
-    gallery: Gallery, collection: str, upload: Upload, name: str, index: int | None, discreet: bool
+    gallery: Gallery,
+    collection: str,
+    upload: Upload,
+    name: str,
+    min_confidence: float,
+    index: int | None,
+    discreet: bool,
 ) -> Verdict:
     """When `discreet`, a name that is not enrolled is no error: it matches nobody."""
     snapshot = gallery.snapshots.current(collection)
@@ -109,14 +117,14 @@ def verify(
         raise no_such_person(snapshot.collection, name)
     _, faces = _look(gallery, roster, upload)
     if not faces:
-        return Verdict(None, 0.0)
+        return Verdict(None)
     face = subject_of(upload, faces, roster.framing, index)
     if key is not None:
-        return Verdict(face.box, decision.verify(face, roster, key))
+        return Verdict(face.box, *decision.verify(face, roster, key, min_confidence))
     if roster:
         # The same work, so that the time taken does not tell who is enrolled.
         decision.verify(face, roster, next(iter(roster)))
-    return Verdict(face.box, 0.0)
+    return Verdict(face.box)
 
 
 def clean(

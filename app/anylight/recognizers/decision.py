@@ -49,15 +49,15 @@ def recognise(
     if not roster:
         return Recognition(probe, [], 0.0, None, Doubt.NOBODY_ENROLLED)
     candidates = recognizer.rank(probe, roster, top_k)
-    confidence, doubt = _check(probe, candidates[0].key)
-    if doubt is None and confidence < min_confidence:
-        doubt = Doubt.NO_MATCH if _exposed(probe) else Doubt.TOO_LITTLE_DETAIL
+    confidence, doubt = _decide(probe, candidates[0].key, min_confidence)
     return Recognition(probe, candidates, confidence, None if doubt else candidates[0].key, doubt)
 
 
-def verify(face: Face, roster: Roster, key: str) -> float:
-    """The confidence that the face is the person `key`."""
-    return _check(register(face, roster), key)[0]
+def verify(
+    face: Face, roster: Roster, key: str, min_confidence: float = MIN_CONFIDENCE
+) -> tuple[float, Doubt | None]:
+    """The confidence that the face is the person `key`, and the doubt if it is no match."""
+    return _decide(register(face, roster), key, min_confidence)
 
 
 def lookalike(face: Face, roster: Roster, key: str | None) -> str | None:
@@ -72,6 +72,13 @@ def lookalike(face: Face, roster: Roster, key: str | None) -> str | None:
 def is_known(roster: Roster, face: Face) -> bool:
     """Whether this is an enrolled person beyond doubt, and so a face, however little shows."""
     return recognise(face, roster, Relit(), 1).confidence >= _BEYOND_DOUBT
+
+
+def _decide(probe: Probe, key: str, min_confidence: float) -> tuple[float, Doubt | None]:
+    confidence, doubt = _check(probe, key)
+    if doubt is None and confidence < min_confidence:
+        doubt = Doubt.NO_MATCH if _exposed(probe) else Doubt.TOO_LITTLE_DETAIL
+    return confidence, doubt
 
 
 def _exposed(probe: Probe) -> bool:

@@ -97,16 +97,19 @@ async def verify(
     door = _at_the_door(call, min_confidence)
     gallery, upload = call.service.gallery, call.uploads[0]
     verdict = await call.service.compute(
-        recognition.verify, gallery, collection, upload, call.person, face, discreet=door
+        recognition.verify, gallery, collection, upload, call.person, min_confidence, face, door
     )
-    match = verdict.box is not None and verdict.confidence >= min_confidence
+    match = verdict.doubt is None
     outcome = "match" if match else "no_match" if verdict.box else "no_face"
     call.state.metrics.decided("verify", outcome)
+    reason = {"no_match": _NO_MATCH, "no_face": _NO_FACE}.get(outcome)
+    if verdict.doubt in (Doubt.AMBIGUOUS, Doubt.TOO_LITTLE_DETAIL) and not door:
+        reason = _REASONS[verdict.doubt]
     return replies.Verification(
         match=match,
         confidence=verdict.confidence if match or not door else 0,
         box=replies.Box.model_validate(verdict.box) if verdict.box else None,
-        reason={"no_match": _NO_MATCH, "no_face": _NO_FACE}.get(outcome),
+        reason=reason,
     )
 
 

@@ -97,7 +97,7 @@ def test_a_scan_takes_each_template_at_its_best_pose(seed):
 def test_each_cell_takes_its_best_look_at_every_place(band):
     words = words_of(1, band)
     looks = np.stack([template(words_of(seed, band), band) for seed in (2, 3, 4)])
-    found = neighbourhoods(words, band, looks[None], np.zeros((1, 4)))[0][0]
+    found = neighbourhoods(words, band, np.array([[looks, looks]]), np.zeros((1, 4)))[0][0]
     for down, across in [(0, 0), (-3, 2), (3, -3)]:
         expected = leads(template(words, band, (down, across)), looks).max(axis=0)
         np.testing.assert_array_equal(found[:, (REACH + down) * WIDTH + REACH + across], expected)

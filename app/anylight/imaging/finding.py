@@ -16,7 +16,8 @@ from anylight.matching.typical import LIKELY, POSSIBLE, SURE
 
 SMALLEST_FACE = 48
 _CROP_SHAPES = (0.7, 1.2)
-_CROP_GROWTHS = (0, -0.08, 0.08)
+_CROP_TRIES = ((0, 1), (-0.08, 2), (0.08, 2), (0, 2))
+"""Growth and reach. The first is quick, and settles most crops."""
 _FILLS = 0.7
 _TURN = np.radians(7)
 _CLEARLY = 1.12
@@ -85,8 +86,9 @@ def dominant_face(faces: list[Face]) -> Face | None:
 def crop_faceness(face: Face) -> float:
     """How much of a face a frame holds, if it may be as loose or tight as registration allows."""
     best = 0.0
-    for growth in _CROP_GROWTHS:
-        best = max(best, _judged(face.moved(warp_of(np.array([0, 0, 0, growth]))), 2).faceness)
+    for growth, reach in _CROP_TRIES:
+        grown = face.moved(warp_of(np.array([0, 0, 0, growth])))
+        best = max(best, _judged(grown, reach).faceness)
         if best >= SURE:
             break
     return best

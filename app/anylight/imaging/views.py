@@ -19,11 +19,18 @@ _QUICK_PNG = (
     *(cv2.IMWRITE_PNG_STRATEGY, cv2.IMWRITE_PNG_STRATEGY_RLE),
     *(cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_SUB),
 )
+_STORED_PNG = (
+    *(cv2.IMWRITE_PNG_COMPRESSION, 0),
+    *(cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_NONE),
+)
+_STORED_PIXELS = 200 * 200
+"""Compressing so small a view takes about as long as a local network needs for what it saves."""
 
 
 def png(view: Array) -> bytes:
     """Encode grey values from 0 to 255, or a mask, which is white where true."""
-    return cv2.imencode(".png", _bytes(view), _QUICK_PNG)[1].tobytes()
+    options = _STORED_PNG if view.size <= _STORED_PIXELS else _QUICK_PNG
+    return cv2.imencode(".png", _bytes(view), options)[1].tobytes()
 
 
 def side_by_side(views: Sequence[Array]) -> Array:

@@ -5,7 +5,7 @@ from numba import njit
 
 from anylight.arrays import Array, Floats
 from anylight.matching.bits import differing
-from anylight.matching.codes import CELL_BITS, CELLS, GRID, Band
+from anylight.matching.codes import BANDS, CELL_BITS, CELLS, GRID, Band
 from anylight.matching.poses import MOVEMENTS
 
 REACH = 3
@@ -29,13 +29,13 @@ _COSTS, _HELD = _costs()
 def neighbourhoods(words: Array, band: Band, looks: Array, poses: Floats) -> tuple[Array, Array]:
     """Each cell's lead over chance, in bits, by its best look, at each place near its pose.
 
-    `looks` is (n, looks, 2, CELLS) and `poses` (n, 4). Returns the leads (n, CELLS, places),
+    `looks` is (n, bands, looks, 2, CELLS) and `poses` (n, 4). Returns the leads (n, CELLS, places),
     and how far the middle place is from the cell's home, in pixels (n, CELLS, 2).
     """
     moved = np.rint(poses @ (band.side * MOVEMENTS.reshape(-1, 4).T)).reshape(-1, CELLS, 2)
     room = band.corners[0, 0] - WIDTH // 2
     moved = np.clip(moved.astype(np.intp), -room, room)
-    return _leads(words, looks, band.corners + moved, 2 * band.stride), moved
+    return _leads(words, looks, BANDS.index(band), band.corners + moved, 2 * band.stride), moved
 
 
 def agreement(leads: Array) -> Floats:
@@ -44,7 +44,7 @@ def agreement(leads: Array) -> Floats:
 
 
 @njit(cache=True, nogil=True)
-def _leads(words: Array, looks: Array, corners: Array, half: int) -> Array:
+def _leads(words: Array, looks: Array, band: int, corners: Array, half: int) -> Array:
     leads = np.empty((len(looks), CELLS, _PLACES), np.int16)
     upper, lower = np.empty(_PLACES, np.uint64), np.empty(_PLACES, np.uint64)
     fewest = np.empty(_PLACES, np.int64)
@@ -58,8 +58,8 @@ def _leads(words: Array, looks: Array, corners: Array, half: int) -> Array:
                     upper[row * WIDTH + column] = flat[above + np.uint64(column)]
                     lower[row * WIDTH + column] = flat[below + np.uint64(column)]
             fewest[:] = CELL_BITS
-            for look in range(looks.shape[1]):
-                first, second = looks[n, look, 0, cell], looks[n, look, 1, cell]
+            for look in range(looks.shape[2]):
+                first, second = looks[n, band, look, 0, cell], looks[n, band, look, 1, cell]
                 for at in range(_PLACES):
                     wrong = differing(first, upper[at]) + differing(second, lower[at])
                     fewest[at] = min(fewest[at], wrong)

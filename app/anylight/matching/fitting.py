@@ -26,23 +26,23 @@ class Codes:
         pairs = zip(logs, BANDS, strict=True)
         return cls(*(encode(respond(log, _PROBE_SEED), band) for log, band in pairs))
 
-    def poses(self, looks: Array) -> tuple[Floats, Floats]:
-        """The best pose on each of `looks`, (n, 4), and a rough measure of the fit there, (n,)."""
-        fits = search(self.coarse, plain(looks))
+    def poses(self, templates: Array) -> tuple[Floats, Floats]:
+        """The best pose on each `plain` template, (n, 4), and roughly how well it fits, (n,)."""
+        fits = search(self.coarse, templates)
         best = fits.argmax(axis=1)
         return POSES[best], fits[np.arange(len(best)), best]
 
     def cells(self, looks: Array, poses: Floats) -> Floats:
         """How far each cell's agreement is above chance, from −0.5 to 0.5: (n, CELLS)."""
         by_band = [
-            agreement(neighbourhoods(words, band, np.ascontiguousarray(looks[:, n]), poses)[0])
-            for n, (words, band) in enumerate(zip((self.coarse, self.fine), BANDS, strict=True))
+            agreement(neighbourhoods(words, band, looks, poses)[0])
+            for words, band in zip((self.coarse, self.fine), BANDS, strict=True)
         ]
         return np.asarray(sum(shares.sum(axis=1) for shares in by_band) / (2 * len(BANDS)))
 
     def exact_pose(self, looks: Array, pose: Floats) -> Floats:
         """`pose` on one face's looks, to a fraction of a pixel."""
-        return refine(self.fine, looks[1], pose)
+        return refine(self.fine, looks, pose)
 
 
 def plain(looks: Array) -> Array:

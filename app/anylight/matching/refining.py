@@ -14,7 +14,7 @@ _STEPS = np.array([1, 1, 2.5, 2.5]) / FINE.side
 
 
 def refine(words: Array, looks: Array, pose: Floats) -> Floats:
-    """The best pose near `pose` of fine `words` on one face's fine `looks`."""
+    """The best pose near `pose` of fine `words` on one face's `looks`."""
     leads, moved = neighbourhoods(words, FINE, looks[None], pose[None])
     fits = leads[0].reshape(CELLS, -1, WIDTH).astype(np.float32)
     found: Floats = _climb(fits, FINE.side * MOVEMENTS, REACH - moved[0], pose, _STEPS)

@@ -7,7 +7,7 @@ import numpy as np
 from anylight.arrays import Array, Floats
 from anylight.imaging.face import Face
 from anylight.matching.codes import BANDS
-from anylight.matching.fitting import Codes
+from anylight.matching.fitting import Codes, plain
 from anylight.matching.looks import relit_looks
 from anylight.matching.reference import reference
 
@@ -25,4 +25,4 @@ def looks_of(faces: Sequence[Face], generic_slopes: Floats) -> Array:
 def rendered_cells(codes: Codes) -> Floats:
     """How a probe's cells fit the rendered heads who are nobody: (heads, CELLS)."""
     looks = reference().strangers
-    return codes.cells(looks, codes.poses(looks)[0])
+    return codes.cells(looks, codes.poses(plain(looks))[0])

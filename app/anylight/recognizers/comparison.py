@@ -78,7 +78,7 @@ class Comparison:
     def again(self, face: Face) -> "Comparison":
         """The same views against another frame of the same face."""
         codes = codes_of(face)
-        poses = codes.poses(self.roster.looks(self.views))[0]
+        poses = codes.poses(self.roster.plain(self.views))[0]
         return _fitted(face, codes, self.roster, self.views, poses, self.cohort)
 
     def suspecting(self, *keys: str) -> "Comparison":
@@ -90,7 +90,7 @@ class Comparison:
         if not (missing := [view for view in own if view not in self.views]):
             return self
         looks = self.roster.looks(missing)
-        poses = self.codes.poses(looks)[0]
+        poses = self.codes.poses(self.roster.plain(missing))[0]
         return replace(
             self,
             views=self.views + missing,

@@ -72,6 +72,10 @@ class Roster(Mapping[str, PersonModel]):
     def looks(self, views: Iterable[View]) -> Array:
         return np.array([self._people[key].views[n] for key, n in views])
 
+    def plain(self, views: Iterable[View]) -> Array:
+        """`fitting.plain` of their looks, with no copy of the rest."""
+        return np.array([self._people[key].views[n, 0, 0] for key, n in views])
+
     def likeliest(self, posed: Array, count: int) -> list[View]:
         """The `count` views that best fit any of a probe's `posed` templates."""
         probe = sketches(posed)

@@ -6,7 +6,7 @@ import numpy as np
 
 from anylight.arrays import Floats
 from anylight.matching.codes import COARSE
-from anylight.matching.fitting import Codes, plain
+from anylight.matching.fitting import Codes
 from anylight.matching.search import POSES, posed, search
 from anylight.recognizers.roster import Roster, View
 from anylight.recognizers.sorting import MAX_VIEWS
@@ -40,11 +40,11 @@ def shortlist(
     if roster.view_count <= searched:
         rest = list(roster.views())
     else:
-        agreed = POSES[search(codes.coarse, plain(roster.looks(cohort))).sum(axis=0).argmax()]
+        agreed = POSES[search(codes.coarse, roster.plain(cohort)).sum(axis=0).argmax()]
         poses = np.vstack([agreed + _shifts(1), _shifts(effort.reach)])
         rest = roster.likeliest(posed(codes.coarse, poses), searched)
     views = list(dict.fromkeys(cohort + rest))
-    poses, fits = codes.poses(roster.looks(views))
+    poses, fits = codes.poses(roster.plain(views))
     fits[: len(cohort)] = np.inf
     kept = np.sort(np.argsort(-fits, kind="stable")[: len(cohort) + finalists])
     return [views[n] for n in kept], poses[kept]

@@ -8,7 +8,7 @@ import numpy as np
 from anylight.arrays import Array, Floats, Mask
 from anylight.imaging.face import Face
 from anylight.matching import evidence
-from anylight.matching.fitting import Codes
+from anylight.matching.fitting import Codes, plain
 from anylight.matching.poses import warp_of
 from anylight.matching.reference import reference
 from anylight.recognizers.coding import codes_of, looks_of, rendered_cells
@@ -41,7 +41,7 @@ def sort_images(faces: Sequence[Face]) -> Sorting:
         return Sorting(np.eye(3)[None], np.array([False]), np.array([True]), [np.array([0])])
     anchors = np.stack([looks_of([face], reference().slopes) for face in faces[:_MAX_ANCHORS]])
     codes = [codes_of(face) for face in faces]
-    poses = np.stack([own.poses(anchors)[0] for own in codes])
+    poses = np.stack([own.poses(plain(anchors))[0] for own in codes])
     cells = np.stack([own.cells(anchors, pose) for own, pose in zip(codes, poses, strict=True)])
 
     def warp(image: int, anchor: int) -> Floats:

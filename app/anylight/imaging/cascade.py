@@ -18,7 +18,7 @@ _AROUND = 0.35
 _LEAST_VOTES = 3
 _WRONG_SIZE = 0.1
 _MOST_LEADS = 300
-_MOST_EYES = 3
+_MOST_EYES = 2
 
 # Where the frame lies in the square that a cascade draws around a face, and around either eye.
 _FRAME_IN_FACE = np.array([[0.655, 0, 0.1725], [0, 0.655 / ASPECT, 0.214], [0, 0, 1]])

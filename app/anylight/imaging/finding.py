@@ -121,7 +121,8 @@ def _detected(picture: Picture, detector: Detector) -> list[_Found]:
 def _guessed(picture: Picture, detector: Detector) -> list[Face]:
     frames = detector.guesses(picture.pixels, _smallest(picture, _GUESSES))
     judged = [_judged(Face.cut(picture, frame), reach=3) for frame in frames]
-    return [face for face, _ in sorted(judged, key=lambda one: -one.faceness)[:_GUESSES_TRIED]]
+    best = sorted(judged, key=lambda one: -one.faceness)[:_GUESSES_TRIED]
+    return [face for face, faceness in best if faceness >= LIKELY]
 
 
 def _smallest(picture: Picture, share: float) -> float:

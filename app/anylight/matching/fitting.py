@@ -15,7 +15,7 @@ _PROBE_SEED = 0
 
 @dataclass(frozen=True, eq=False)
 class Codes:
-    """A face as a probe. What it is fitted to are `looks`: (bands, LOOKS, 2, CELLS) each."""
+    """A face as a probe. What it is fitted to are `looks`: (bands, looks, 2, CELLS) each."""
 
     coarse: Array
     fine: Array

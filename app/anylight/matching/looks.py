@@ -6,14 +6,13 @@ import numpy as np
 from anylight.arrays import Array, Floats
 from anylight.matching.codes import MARGIN, Band, encode, respond, template
 
-LOOKS = 5
 _RIDGE = 0.003
 _SWING = 1.5
 _TEMPLATE_SEED = 1
 
 
 def relit_looks(logs: Floats, generic_slopes: Floats, band: Band) -> Array:
-    """Templates of a face as enrolled and under four other lights: (LOOKS, 2, CELLS).
+    """Templates of a face as enrolled and under four other lights: (looks, 2, CELLS).
 
     Moving a light by (u, v) adds about u·P + v·Q to a matt surface's log image, where P and Q are
     its slopes. That is photometric stereo in logarithms. `logs` are aligned canvases (n, side,

@@ -17,7 +17,7 @@ def codes_of(face: Face) -> Codes:
 
 
 def looks_of(faces: Sequence[Face], generic_slopes: Floats) -> Array:
-    """The relit templates of aligned faces of one person: (bands, LOOKS, 2, CELLS)."""
+    """The relit templates of aligned faces of one person: (bands, looks, 2, CELLS)."""
     canvases = {band: np.stack([face.canvas(band) for face in faces]) for band in BANDS}
     return np.stack([relit_looks(canvases[band], generic_slopes, band) for band in BANDS])
 

@@ -26,7 +26,7 @@ class PersonModel:
 
     light: LightModel
     views: Array
-    """The relit templates of each view: (views, bands, LOOKS, 2, CELLS)."""
+    """The relit templates of each view: (views, bands, looks, 2, CELLS)."""
     warps: Floats
     odd: Mask
     used: Mask

@@ -1,13 +1,20 @@
 """Frames, group pictures, objects and landscapes from the public sets, over HTTP."""
 
+from base64 import b64decode
+from itertools import product
+
 import cv2
 import numpy as np
 import pytest
 
 from anylight.evaluation.protocols import PROTOCOLS, Source
 from anylight.imaging.decoding import decode
+from anylight.imaging.face import Framing
+from anylight.imaging.finding import find_faces
+from anylight.imaging.picture import Picture
 from anylight.imaging.views import png
 from tests.data import SHARED, needs_shared
+from tests.pictures import pixels_of
 from tests.servers import json_of
 
 pytestmark = needs_shared
@@ -69,6 +76,23 @@ def test_four_portraits_in_one_picture_get_four_names(server, londoners, first):
     places = {f["person"]: (f["box"]["y"] // len(a), f["box"]["x"] // len(a)) for f in faces}
     assert len(faces) == 4
     assert [places[folder.name] for folder in folders] == [(0, 0), (0, 1), (1, 0), (1, 1)]
+
+
+def test_a_dark_head_before_a_pale_wall_is_not_enrolled_as_one_big_face():
+    portrait = grey(SHARED / "london" / "082" / "smiling.jpg")
+    for top, left in product(range(24, 49, 6), (0, 5, 10)):
+        (face,) = find_faces(Picture.of(portrait[top:, left:]), Framing.FACE)
+        assert face.box.width < 250
+
+
+def test_relits_mask_marks_a_patch_on_an_object_and_not_the_backdrop(api):
+    *others, last = sorted((SHARED / "objects" / "cat").glob("*.png"))
+    api.enrol("cat", *(path.read_bytes() for path in others[:6]))
+    pixels, patch = grey(last).copy(), np.s_[170:220, 250:300]
+    pixels[patch] = 255
+    mask = pixels_of(b64decode(api.recognise(png(pixels), explain=True)["noise_mask"])) > 0
+    assert mask[patch].mean() > 0.7
+    assert mask.mean() < 0.1
 
 
 def test_faces_48_pixels_wide_are_found(server, londoners):

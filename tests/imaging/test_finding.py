@@ -78,8 +78,9 @@ def test_a_small_face_is_found_beside_a_large_one_in_a_full_hd_frame():
     assert names_in(pixels, enrolled_from(portrait)) == ["0", "1"]
 
 
-def test_a_small_face_alone_is_found_in_a_large_photo():
-    assert names_in(scene((2400, 1800), (1, 0.25, 1500, 600)), enrolled_from(portrait)) == ["1"]
+def test_a_modest_face_does_not_hide_a_small_one_in_a_large_photo():
+    pixels = scene((2400, 1800), (0, 0.52, 100, 50), (1, 0.25, 1500, 600))
+    assert names_in(pixels, enrolled_from(portrait)) == ["0", "1"]
 
 
 @pytest.mark.parametrize(("scale", "dominates"), [(0.5, True), (0.9, False)])

@@ -32,7 +32,7 @@ _ERRORS = {
     404: (
         "There is no such collection, person or image.",
         "collection_not_found",
-        "There is no collection 'staff'. Create it with PUT /collections/staff.",
+        "There is no collection 'staff'. GET /collections lists those that exist.",
     ),
     408: ("The upload stalled.", "upload_stalled", "Nothing of the request arrived for 30 s."),
     409: (

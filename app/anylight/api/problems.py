@@ -24,7 +24,9 @@ _STORE_FAULTS = {
     store.ErasurePending: (503, "erasure_pending", ""),
 }
 _REMEDIES = {
-    "collection_not_found": "Create it with PUT /collections/{collection}.",
+    "collection_not_found": (
+        "GET /collections lists those that exist, and PUT /collections/{collection} creates it."
+    ),
     "person_not_found": "GET /people?collection={collection} lists who is enrolled.",
     "image_not_found": "GET /people lists each person's images.",
     "svm_not_trained": "Call POST /train?collection={collection} first.",

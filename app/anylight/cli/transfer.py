@@ -30,6 +30,10 @@ def export(
     """Save collections as a zip of their original photos, a folder a person."""
     if file == _STREAM and sys.stdout.isatty():
         fail("A zip cannot be shown on a terminal. Redirect it, or name a file.", Exit.USAGE)
+    if file.is_dir():
+        fail(
+            f"{file} is a folder. Name the zip to write, such as {file / 'backup.zip'}.", Exit.USAGE
+        )
     if file != _STREAM and file.exists() and not (force and file.is_file()):
         fail(f"{file} exists. Name a new file, or replace an old one with --force.", Exit.USAGE)
     with _gallery(f"Cannot export to {file}") as (gallery, progress), _written(file) as output:

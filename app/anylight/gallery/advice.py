@@ -37,7 +37,8 @@ def on_model(model: PersonModel, faces: Sequence[Face], images: Sequence[Image])
     if odd := [images[position] for position in model.odd_ones(faces)]:
         message = (
             f"Unlike this person's other images: {_listed(odd)}. "
-            "Delete any that shows somebody else, or is blurred or turned away."
+            "Delete any that shows somebody else. If it is only turned away or harshly lit, add a "
+            "photo halfway between it and the others."
         )
         advice.append(Advice(AdviceCode.UNLIKE_OTHER_IMAGES, message, [image.id for image in odd]))
     if len(images) < _FULL_BASIS:

@@ -21,6 +21,7 @@ _CROP_TRIES = ((0, 1), (-0.08, 2), (0.08, 2), (0, 2))
 _FILLS = 0.7
 _TURN = np.radians(7)
 _CLEARLY = 1.12
+_CLEARLY_WORSE = 0.7
 _GUESSES_TRIED = 3
 _LARGE_PHOTO = 2_400_000
 """Pixels: more than a full HD frame."""
@@ -62,15 +63,13 @@ def find_faces(
     if framing is Framing.WHOLE:
         return [Face.whole(picture)]
     crop = _as_crop(picture)
-    if crop and (crop.faceness >= SURE or (known and known(crop.face))):
+    # Without `known` the face may be enrolled, and a wrong frame would then last. So no short cut.
+    if crop and known and (crop.faceness >= SURE or known(crop.face)):
         return [crop.face]
     detector = detector or _cascades()
     found = _detected(picture, detector)
-    if crop and crop.faceness >= LIKELY:
-        # A face that fills the picture bears the crop out. A smaller one competes with it.
-        rivals = [one for one in found if one.face.box.area < _FILLS * crop.face.box.area]
-        if all(one.faceness < crop.faceness for one in rivals):
-            return [crop.face]
+    if crop and crop.faceness >= LIKELY and not any(_outdoes(one, crop) for one in found):
+        return [crop.face]
     if found or known is None:
         return sorted((face for face, _ in found), key=lambda face: -face.box.area)
     return next(([face] for face in _guessed(picture, detector) if known(face)), [])
@@ -105,6 +104,18 @@ def _as_crop(picture: Picture) -> _Found | None:
     return _Found(face, crop_faceness(face))
 
 
+def _outdoes(one: _Found, crop: _Found) -> bool:
+    """A face that fills the picture bears the crop out, and a smaller one competes with it.
+
+    A dark head before a pale wall looks a little like a face itself, so a much smaller face wins
+    unless it is clearly the worse.
+    """
+    share = one.face.box.area / crop.face.box.area
+    if share < _FILLS / 2:
+        return one.faceness >= _CLEARLY_WORSE * crop.faceness
+    return share < _FILLS and crop.faceness < min(one.faceness, SURE)
+
+
 def _detected(picture: Picture, detector: Detector) -> list[_Found]:
     """A large photo is swept for its smallest faces only if it is no portrait of one person."""
 
@@ -113,7 +124,8 @@ def _detected(picture: Picture, detector: Detector) -> list[_Found]:
         return _distinct(_upright(Face.cut(picture, frame)) for frame in frames)
 
     found = sweep(_PORTRAIT_SWEEP) if picture.width * picture.height > _LARGE_PHOTO else []
-    if len(found) != 1:
+    longer_side = max(picture.width, picture.height)
+    if len(found) != 1 or found[0].face.box.width < _PORTRAIT_SWEEP * longer_side:
         found = _distinct(found + sweep(0))
     return found or sweep(_THOROUGH_SWEEP, thorough=True)
 

@@ -17,6 +17,9 @@ from anylight.recognizers.shortlist import THOROUGH
 
 _TRUSTED = 0.16
 """Unrelated pictures reach about 0.1, since each place takes the best of many tries."""
+_FIRM = 0.27
+_STRANGE = 0.5
+_BACKDROP = 0.12
 _SHADING_SPREAD = 2.5
 
 
@@ -29,11 +32,25 @@ class Relit:
 
     def explain(self, probe: Probe, person: PersonModel) -> Explanation:
         """Noise is where the probe's codes agree with none of the person's looks."""
-        codes = codes_of(probe.face)
+        codes, basis = codes_of(probe.face), person.light.basis
         fit = max((agreement_map(codes, looks) for looks in person.views), key=np.mean)
-        trusted = cv2.resize(fit, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC) >= _TRUSTED
+        fit = np.asarray(cv2.resize(fit, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC))
         image = probe.image.reshape(SIDE, SIDE)
-        return Explanation(_relit(person.light.basis, image, trusted), ~trusted)
+        noise = fit < _TRUSTED if person.facelike else _noise_on_a_thing(basis, image, fit)
+        return Explanation(_relit(basis, image, ~noise), noise)
+
+
+def _noise_on_a_thing(basis: Floats, image: Floats, fit: Floats) -> Mask:
+    """A thing fills little of its frame, so agreement alone is too coarse a guide.
+
+    A small patch borrows agreement from around it, but its grey betrays it. And a dark backdrop
+    has no codes that could agree, so it is no finding.
+    """
+    expected = _relit(basis, image, fit >= _FIRM)
+    strange = np.abs(image - expected) > _STRANGE * np.maximum(expected, expected.max() / 4)
+    shade = np.abs(basis[0]).reshape(SIDE, SIDE)
+    lit = shade > _BACKDROP * shade.max()
+    return np.where(strange, fit < _FIRM, lit & (fit < _TRUSTED))
 
 
 def _relit(basis: Floats, image: Floats, trusted: Mask) -> Floats:

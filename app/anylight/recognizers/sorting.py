@@ -16,7 +16,7 @@ from anylight.recognizers.coding import codes_of, looks_of, rendered_cells
 MAX_VIEWS = 4
 _MAX_ANCHORS = 24
 """Every image is compared with at most this many, so that the work grows with their number."""
-_SAME_PERSON = 0.9
+_SAME_PERSON = 0.6
 _SAME_VIEW = 0.24
 """The agreement above chance at which two images differ by little more than their light."""
 

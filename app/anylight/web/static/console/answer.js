@@ -42,7 +42,11 @@ function percent(share) {
 }
 
 async function evidenceOf(face, cleaning) {
-  const [trusted, gain] = await Promise.all([trustedShare(face.noise_mask), gainFor(cleaning.input)]);
+  const [trusted, gain, cleanedGain] = await Promise.all([
+    trustedShare(face.noise_mask),
+    gainFor(cleaning.input),
+    gainFor(cleaning.cleaned), // The server may have brightened it already.
+  ]);
   const best = h("bdi", {}, face.candidates[0].person);
   const view = (title, base64, brightness, ...caption) =>
     h(
@@ -59,9 +63,9 @@ async function evidenceOf(face, cleaning) {
       view("Input", cleaning.input, gain, "The face as it came"),
       view("Reconstruction", face.reconstruction, gain, ...relit, " in this light"),
       view("Noise mask", face.noise_mask, 1, `Black is trusted: ${Math.round(100 * trusted)}%`),
-      view("Cleaned", cleaning.cleaned, gain, "With the noise filled in"),
+      view("Cleaned", cleaning.cleaned, Math.min(gain, cleanedGain), "With the noise filled in"),
     ),
-    gain > 1 && h("p.hint", {}, `The picture is dark, so these are shown ${gain}× brighter.`),
+    gain > 1 && h("p.hint", {}, `The picture is dark, so these are shown up to ${gain}× brighter.`),
   ];
 }
 

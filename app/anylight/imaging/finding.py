@@ -23,11 +23,13 @@ _TURN = np.radians(7)
 _CLEARLY = 1.12
 _CLEARLY_WORSE = 0.7
 _GUESSES_TRIED = 3
+_SITTER = 1 / 24
+"""The narrowest frame, as a share of the longer side, that makes a photo a portrait."""
 _LARGE_PHOTO = 2_400_000
 """Pixels: more than a full HD frame."""
 
 # The smallest face that each sweep looks for, as a share of the picture's longer side.
-_PORTRAIT_SWEEP = 1 / 24
+_PORTRAIT_SWEEP = 1 / 20
 _THOROUGH_SWEEP = 1 / 8
 _GUESSES = 1 / 4
 
@@ -125,7 +127,7 @@ def _detected(picture: Picture, detector: Detector) -> list[_Found]:
 
     found = sweep(_PORTRAIT_SWEEP) if picture.width * picture.height > _LARGE_PHOTO else []
     longer_side = max(picture.width, picture.height)
-    if len(found) != 1 or found[0].face.box.width < _PORTRAIT_SWEEP * longer_side:
+    if len(found) != 1 or found[0].face.box.width < _SITTER * longer_side:
         found = _distinct(found + sweep(0))
     return found or sweep(_THOROUGH_SWEEP, thorough=True)
 

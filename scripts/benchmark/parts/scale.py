@@ -9,7 +9,7 @@ from anylight.gallery.names import DEFAULT_COLLECTION
 from anylight.gallery.recognition import Method
 from scripts.benchmark import calls, servers
 from scripts.benchmark.bench import HTTP, WAYS, Bench, Subject, answer
-from scripts.benchmark.photos import NEWCOMER, PEOPLE
+from scripts.benchmark.photos import FRAME, NEWCOMER, PEOPLE, as_camera_jpegs
 from scripts.benchmark.report import figure, ms
 from scripts.benchmark.timing import in_turns, medians
 
@@ -56,9 +56,11 @@ def _start(bench: Bench, size: int) -> float:
 
 def _recognitions(bench: Bench, subjects: dict[int, Subject]) -> _Times:
     crops = bench.photos.crops(bench.count(300))
+    strangers = as_camera_jpegs(bench.photos.strangers, FRAME)
     sent = {
         _CROP: [calls.recognise(crop) for crop in crops],
         "`/recognize`, a frame": [calls.recognise(frame) for frame in bench.frames],
+        "`/recognize`, a stranger's frame": [calls.recognise(frame) for frame in strangers],
         "`pa_ransac`": [calls.recognise(crop, Method.PA_RANSAC) for crop in crops[::10]],
     }
     return in_turns(

@@ -95,12 +95,12 @@ def _with_face(filler: Filler) -> Submission | None:
 
 
 def _stamp(photos: Photos) -> str:
-    """A digest of the tables, and of what today's code finds and learns in a few images."""
+    """A digest of the tables, and of what today's code finds and learns in the 38 and a few more."""
     digest = hashlib.sha256(str(RECIPE).encode())
     for migration in sorted(_MIGRATIONS.glob("*.py")):
         digest.update(migration.read_bytes())
     fillers = [*islice(photos.fillers(), 8), Filler("rendered", Head(0))]
-    for files in *islice(photos.enrolled.values(), 3), *([filler.file()] for filler in fillers):
+    for files in *photos.enrolled.values(), *([filler.file()] for filler in fillers):
         if faces := [face for file in files for face in find_faces(decode(file), Framing.FACE)]:
             digest.update(b"".join(face.to_bytes() for face in faces))
             digest.update(learn_person(faces, Framing.FACE).to_bytes())

@@ -101,7 +101,9 @@ class Comparison:
 
 def compare(face: Face, roster: Roster, effort: Effort = QUICK, at_least: int = 1) -> Comparison:
     """Compare with the likeliest people of a roster that is not empty: `at_least` so many."""
-    codes, cohort = codes_of(face), roster.sample(_COHORT)
+    # A sample may lack everyone who resembles the probe, so a roster that is small enough is whole.
+    cohort = roster.sample(len(roster) if len(roster) <= 2 * _COHORT else _COHORT)
+    codes = codes_of(face)
     views, poses = shortlist(codes, roster, cohort, effort, at_least)
     return _fitted(face, codes, roster, views, poses, len(cohort))
 

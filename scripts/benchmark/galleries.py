@@ -95,7 +95,7 @@ def _with_face(filler: Filler) -> Submission | None:
 
 
 def _stamp(photos: Photos) -> str:
-    """A digest of the tables, and of what today's code finds and learns in the 38 and a few more."""
+    """A digest of the tables, and of what today's code finds and learns in some people."""
     digest = hashlib.sha256(str(RECIPE).encode())
     for migration in sorted(_MIGRATIONS.glob("*.py")):
         digest.update(migration.read_bytes())

@@ -13,7 +13,7 @@ BAND = Band(1)
 POSSIBLE = 6.3
 """Enough for a frame that a detector has accepted."""
 LIKELY = 8.2
-"""About 1 in 100 crops of a landscape gets this far."""
+"""One or two in 100 crops of a landscape get this far."""
 SURE = 10.0
 
 

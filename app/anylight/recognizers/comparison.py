@@ -13,7 +13,7 @@ from anylight.matching.fitting import Codes
 from anylight.matching.poses import warp_of
 from anylight.recognizers.coding import codes_of, rendered_cells
 from anylight.recognizers.roster import Roster, View
-from anylight.recognizers.shortlist import QUICK, Effort, shortlist
+from anylight.recognizers.shortlist import QUICK, THOROUGH, shortlist
 
 _COHORT = 20
 _MOST_SUSPECTS = 3
@@ -75,6 +75,12 @@ class Comparison:
         pose = self.codes.exact_pose(looks, self.poses[row])
         return self.face.moved(warp_of(pose)) if pose.any() else self.face
 
+    def thoroughly(self, at_least: int = 1) -> "Comparison":
+        """The same face against a longer shortlist, of `at_least` so many people."""
+        cohort = self.views[: self.cohort]
+        views, poses = shortlist(self.codes, self.roster, cohort, THOROUGH, at_least)
+        return _fitted(self.face, self.codes, self.roster, views, poses, self.cohort)
+
     def again(self, face: Face) -> "Comparison":
         """The same views against another frame of the same face."""
         codes = codes_of(face)
@@ -99,12 +105,12 @@ class Comparison:
         )
 
 
-def compare(face: Face, roster: Roster, effort: Effort = QUICK, at_least: int = 1) -> Comparison:
-    """Compare with the likeliest people of a roster that is not empty: `at_least` so many."""
+def compare(face: Face, roster: Roster) -> Comparison:
+    """A quick look at the likeliest people of a roster that is not empty."""
     # A sample may lack everyone who resembles the probe, so a roster that is small enough is whole.
     cohort = roster.sample(len(roster) if len(roster) <= 2 * _COHORT else _COHORT)
     codes = codes_of(face)
-    views, poses = shortlist(codes, roster, cohort, effort, at_least)
+    views, poses = shortlist(codes, roster, cohort, QUICK, at_least=1)
     return _fitted(face, codes, roster, views, poses, len(cohort))
 
 

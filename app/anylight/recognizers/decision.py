@@ -7,7 +7,6 @@ from anylight.imaging.face import Face
 from anylight.recognizers.base import Candidate, Recognizer
 from anylight.recognizers.comparison import compare
 from anylight.recognizers.probe import Probe, register
-from anylight.recognizers.relit import Relit
 from anylight.recognizers.roster import Roster
 
 MIN_CONFIDENCE = 0.99
@@ -71,7 +70,8 @@ def lookalike(face: Face, roster: Roster, key: str | None) -> str | None:
 
 def is_known(roster: Roster, face: Face) -> bool:
     """Whether this is an enrolled person beyond doubt, and so a face, however little shows."""
-    return recognise(face, roster, Relit(), 1).confidence >= _BEYOND_DOUBT
+    probe = register(face, roster)
+    return bool(roster) and _check(probe, probe.comparison.best)[0] >= _BEYOND_DOUBT
 
 
 def _decide(probe: Probe, key: str, min_confidence: float) -> tuple[float, Doubt | None]:

@@ -7,7 +7,7 @@ from anylight.arrays import Floats
 from anylight.imaging.face import Face
 from anylight.recognizers.comparison import Comparison, compare
 from anylight.recognizers.roster import Roster
-from anylight.recognizers.shortlist import QUICK, THOROUGH
+from anylight.recognizers.shortlist import QUICK
 
 _SETTLED = 0.9999
 
@@ -30,7 +30,7 @@ class Probe:
         """
         seen = compare(self.found, self.roster)
         if not _settled(seen) and not QUICK.covers(self.roster):
-            seen = compare(self.found, self.roster, THOROUGH)
+            seen = seen.thoroughly()
         if _settled(seen):
             return seen
         moved = seen.registered(seen.best)

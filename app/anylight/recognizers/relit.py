@@ -9,11 +9,9 @@ from anylight.matching.codes import logarithm
 from anylight.matching.trust import agreement_map
 from anylight.recognizers.base import Candidate, Explanation
 from anylight.recognizers.coding import codes_of
-from anylight.recognizers.comparison import compare
 from anylight.recognizers.person import PersonModel
 from anylight.recognizers.probe import Probe
 from anylight.recognizers.roster import Roster
-from anylight.recognizers.shortlist import THOROUGH
 
 _TRUSTED = 0.16
 """Unrelated pictures reach about 0.1, since each place takes the best of many tries."""
@@ -27,7 +25,7 @@ class Relit:
     def rank(self, probe: Probe, roster: Roster, top_k: int) -> list[Candidate]:
         found = probe.comparison
         if len(found.rows) < min(top_k, len(roster)):
-            found = compare(found.face, roster, THOROUGH, top_k)
+            found = found.thoroughly(top_k)
         return [Candidate(key, found.score(key)) for key in list(found.rows)[:top_k]]
 
     def explain(self, probe: Probe, person: PersonModel) -> Explanation:

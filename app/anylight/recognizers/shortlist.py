@@ -19,7 +19,7 @@ class Effort:
     """Everybody is scanned at a few poses, and the likeliest are then searched at all of them."""
 
     reach: int
-    """How many pixels each way the scan goes, from the pose that suits most people."""
+    """How many pixels each way the scan goes, besides the poses around what suits the cohort."""
     searched: int
     share: float
     """A large roster has this share of its views searched, if that is more."""

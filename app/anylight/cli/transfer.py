@@ -30,7 +30,7 @@ def export(
     """Save collections as a zip of their original photos, a folder a person."""
     if file == _STREAM and sys.stdout.isatty():
         fail("A zip cannot be shown on a terminal. Redirect it, or name a file.", Exit.USAGE)
-    if file.is_dir():
+    if file != _STREAM and file.is_dir():
         fail(
             f"{file} is a folder. Name the zip to write, such as {file / 'backup.zip'}.", Exit.USAGE
         )

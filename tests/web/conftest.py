@@ -61,6 +61,18 @@ def console(page, server, collection):
     return Console(page, server.url, collection)
 
 
+@pytest.fixture
+def two_people(api):
+    api.enrol_head("ada", 5)
+    api.enrol_head("ben", 7)
+
+
+@pytest.fixture
+def faces_console(api, collection, console):
+    api.create(collection, "face")
+    return console
+
+
 def _film_of(portrait):
     grey = np.rint(16 + portrait * (219 / 255)).astype(np.uint8)
     height, width = grey.shape

@@ -1,0 +1,100 @@
+"""Who can use the console: its key and policy, a keyboard and a phone."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.data import crop_png, portrait_png
+from tests.web.pages import Console, expect_drawn
+
+
+def test_it_asks_for_the_key_and_says_when_the_server_is_gone(page, start_server):
+    server = start_server(api_key="full key", door_key="door")
+    console = Console(page, server.url)
+    page.goto(server.url)
+    dialog = page.get_by_role("dialog", name="This server needs its key")
+    for key, words in [("guess", "not this server’s key"), ("door", "That is the door key")]:
+        dialog.get_by_label("Key").fill(key)
+        console.press("Unlock")
+        expect(dialog).to_contain_text(words)
+    dialog.get_by_label("Key").fill(" full key ")
+    console.press("Unlock")
+    expect(console.button("Try the demo")).to_be_visible()
+
+    server.api.enrol("ada", portrait_png(5))
+    console.open("people")
+    page.reload()
+    expect_drawn(page.locator("#people img"))
+    console.open("enrol")
+    console.type_name("ben")
+    console.choose("Choose photos", ben=portrait_png(7))
+    server.stop()
+    console.press("Enrol 1 photo")
+    expect(console.problem).to_contain_text("The server did not answer")
+    expect(page.locator("#staged li")).to_have_count(1)
+
+
+def test_a_keyboard_is_enough(console, page, api):
+    def tab_to(control):
+        expect(control).to_be_visible()
+        for _ in range(30):
+            if control.evaluate("(it) => it === document.activeElement"):
+                return
+            page.keyboard.press("Tab")
+        pytest.fail(f"Tab does not reach {control}")
+
+    def enter(control):
+        tab_to(control)
+        page.keyboard.press("Enter")
+
+    def choose(button, data):
+        with page.expect_file_chooser() as chooser:
+            enter(console.button(button))
+        chooser.value.set_files({"name": "a.png", "mimeType": "image/png", "buffer": data})
+
+    console.open("recognise")
+    enter(page.get_by_role("link", name="Enrol", exact=True))
+    tab_to(page.get_by_role("textbox", name="Name"))
+    page.keyboard.type("ada")
+    choose("Choose photos", crop_png(5))
+    enter(console.button("Enrol 1 photo"))
+    enter(page.get_by_role("link", name="Recognise a picture"))
+    choose("Choose a picture", crop_png(5, 10))
+    expect(console.name).to_have_text("ada")
+    tab_to(page.get_by_label("relit"))
+    page.keyboard.press("ArrowRight")
+    expect(page.get_by_role("columnheader", name="Inliers")).to_be_visible()
+    enter(page.get_by_role("link", name="People"))
+    enter(page.locator("#people button"))
+    enter(console.button("Delete person"))
+    expect(console.button("Cancel")).to_be_focused()
+    enter(page.get_by_role("alertdialog").get_by_role("button", name="Delete"))
+    expect(page.locator("#people-count")).to_contain_text("Nobody is enrolled")
+    assert api.names() == []
+
+
+def test_nothing_overflows_a_small_phone_even_with_a_long_name(console, page, api):
+    api.enrol_head(name := "W" * 200, 5)
+    page.set_viewport_size({"width": 320, "height": 640})
+    console.open("recognise")
+    console.choose("Choose a picture", probe=crop_png(5, 10))
+    expect(console.name).to_have_text(name)
+    assert console.overflow() == 0
+    console.open("enrol")
+    console.type_name(name)
+    console.choose("Choose photos", **{"x" * 200: b"?", "photo": crop_png(5)})
+    assert console.overflow() == 0
+    console.press("Enrol 2 photos")
+    expect(page.locator("#enrolment")).to_contain_text("Refused")
+    assert console.overflow() == 0
+    console.open("people")
+    console.people.click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    assert console.overflow() == 0
+
+
+def test_the_policy_allows_no_inline_script_and_no_other_origin(server):
+    for path in ("/", "/docs"):
+        policy = server.api.get(path).headers["content-security-policy"]
+        sources = {source for rule in policy.split(";") for source in rule.split()[1:]}
+        assert policy.startswith("default-src 'none'")
+        assert sources <= {"'none'", "'self'", "blob:", "data:", "'script'"}

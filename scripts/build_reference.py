@@ -12,12 +12,13 @@ import cv2
 import numpy as np
 
 from anylight.arrays import Array, pack
-from anylight.imaging.face import Face
+from anylight.detection import typical
+from anylight.detection.face import Face
 from anylight.imaging.picture import Picture
-from anylight.matching import reference, typical
+from anylight.matching import reference
 from anylight.matching.codes import FINE, MARGIN
 from anylight.matching.evidence import ENOUGH_OTHERS
-from anylight.recognizers.coding import looks_of
+from anylight.recognition.coding import templates_of
 from anylight.rendering import Camera, Head, Light, render_portrait
 from anylight.rendering.camera import CROP_HEIGHT, CROP_LEFT, CROP_TOP, CROP_WIDTH
 from anylight.rendering.clay import HEIGHT
@@ -85,7 +86,7 @@ def codes(face: Face) -> Array:
 def build() -> dict[str, Array]:
     slopes = average_slopes()
     strangers = [
-        looks_of([framed(head, light) for light in LIGHTS], slopes)
+        templates_of([framed(head, light) for light in LIGHTS], slopes)
         for head in HEADS[:ENOUGH_OTHERS]
     ]
     return {"slopes": slopes, "strangers": np.stack(strangers), "typical": typical_filters()}

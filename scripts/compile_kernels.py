@@ -4,11 +4,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from anylight.gallery import demo
-from anylight.gallery.gallery import open_gallery
+from anylight.gallery.context import open_context
 from anylight.gallery.recognition import Method, clean, recognise
 from anylight.gallery.uploads import Upload, picture_and_faces
-from anylight.recognizers import decision
-from anylight.recognizers.relit import Relit
+from anylight.recognition import decision
+from anylight.recognition.relit import Relit
 from anylight.settings import Settings
 
 
@@ -16,16 +16,16 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         # Built without the environment, which may name a database that is in use.
         settings = Settings.model_construct(data_dir=Path(folder))
-        with open_gallery(settings) as gallery:
-            demo.set_up(gallery)
+        with open_context(settings) as context:
+            demo.set_up(context)
             for probe in map(Upload, demo.probes(), demo.probes().values()):
                 for method in Method:
-                    recognise(gallery, demo.COLLECTION, probe, method, 1, 0.0, explain=True)
-                clean(gallery, demo.COLLECTION, probe, None, 0)
-            roster = gallery.snapshots.current(demo.COLLECTION).roster
+                    recognise(context, demo.COLLECTION, probe, method, 1, 0.0, explain=True)
+                clean(context, demo.COLLECTION, probe, None, 0)
+            gallery = context.snapshots.current(demo.COLLECTION).gallery
     # A large collection is scanned first, by a kernel of its own.
-    crowd = roster.updated(dict.fromkeys(map(str, range(1000)), next(iter(roster.values()))))
-    _, faces = picture_and_faces(probe, roster.framing, settings)
+    crowd = gallery.updated(dict.fromkeys(map(str, range(1000)), next(iter(gallery.values()))))
+    _, faces = picture_and_faces(probe, gallery.framing, settings)
     decision.recognise(faces[0], crowd, Relit(), 1)
 
 

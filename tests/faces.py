@@ -4,12 +4,12 @@ from functools import cache
 
 import numpy as np
 
-from anylight.imaging.face import Face, Framing
+from anylight.detection.face import Face, Framing
 from anylight.imaging.picture import Picture
-from anylight.recognizers.decision import recognise
-from anylight.recognizers.person import learn_person
-from anylight.recognizers.relit import Relit
-from anylight.recognizers.roster import Roster
+from anylight.recognition.decision import recognise
+from anylight.recognition.gallery import Gallery
+from anylight.recognition.person import learn_person
+from anylight.recognition.relit import Relit
 from anylight.rendering import Camera, Head, Light, render_crop
 from tests.data import ENROLMENT_LIGHTS
 
@@ -32,10 +32,10 @@ def person(seed, images=None):
     return learn_person(enrolment(seed)[:images], Framing.WHOLE)
 
 
-def roster_of(seeds, images=None):
+def gallery_of(seeds, images=None):
     """Each person's key is their seed, as text."""
-    return Roster(Framing.WHOLE).updated({str(seed): person(seed, images) for seed in seeds})
+    return Gallery(Framing.WHOLE).updated({str(seed): person(seed, images) for seed in seeds})
 
 
-def ask(pixels, roster, top_k=1):
-    return recognise(whole(pixels), roster, Relit(), top_k)
+def ask(pixels, gallery, top_k=1):
+    return recognise(whole(pixels), gallery, Relit(), top_k)

@@ -4,30 +4,30 @@ from contextlib import contextmanager
 
 from threadpoolctl import threadpool_limits
 
-from anylight.gallery.gallery import open_gallery
+from anylight.detection.face import Framing
+from anylight.gallery.context import open_context
 from anylight.gallery.learning import stored_faces
 from anylight.gallery.snapshots import key_of
-from anylight.imaging.face import Framing
-from anylight.recognizers.person import learn_person
-from anylight.recognizers.svm import train_svm
+from anylight.recognition.person import learn_person
+from anylight.recognition.svm import train_svm
 from anylight.settings import Settings
 from anylight.store import collections, images, people, svms
 
 
 @contextmanager
-def gallery_at(database_url, **settings):
+def context_at(database_url, **settings):
     # With one thread, as in the server, models come out the same to the bit.
     with (
         threadpool_limits(1),
-        open_gallery(Settings(database_url=database_url, **settings)) as gallery,
+        open_context(Settings(database_url=database_url, **settings)) as context,
     ):
-        yield gallery
+        yield context
 
 
 def checked_contents(database_url, name="default"):
     """The hashes of each person's images, once every model is known to be the one they give."""
-    with gallery_at(database_url) as gallery, gallery.database.reading() as connection:
-        if gallery.database.file:
+    with context_at(database_url) as context, context.database.reading() as connection:
+        if context.database.file:
             assert connection.exec_driver_sql("PRAGMA integrity_check").scalar() == "ok"
             assert not connection.exec_driver_sql("PRAGMA foreign_key_check").all()
         collection = collections.find(connection, name)

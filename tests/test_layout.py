@@ -11,13 +11,13 @@ LEVELS = [
     {"evaluation"},
     {"gallery"},
     {"store", "settings"},
-    {"recognizers"},
-    {"rendering"},
+    {"recognition"},
+    {"detection", "rendering"},
     {"imaging"},
     {"matching", "photometry"},
     {"arrays", "clutter"},
 ]
-APART = {("evaluation", "gallery"), ("evaluation", "store"), ("store", "recognizers")}
+APART = {("evaluation", "gallery"), ("evaluation", "store"), ("store", "recognition")}
 
 
 def test_imports_point_down_the_table_of_parts():

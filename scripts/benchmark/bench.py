@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from anylight.gallery.gallery import Gallery
+from anylight.gallery.context import Context
 from anylight.gallery.warming import warm_up
 from scripts.benchmark import servers
 from scripts.benchmark.calls import Call, Request, recognise
@@ -29,12 +29,12 @@ class Subject:
     """One database, behind a server and open in this process too."""
 
     server: Server
-    gallery: Gallery
+    context: Context
 
     def time(self, way: str, call: Call) -> float:
         if way == HTTP:
             return seconds(self.server.client.send, call.request)
-        return seconds(call.use_case, self.gallery)
+        return seconds(call.use_case, self.context)
 
     def jobs(self, way: str, calls: Iterable[Call]) -> list[Job]:
         return [partial(self.time, way, call) for call in calls]
@@ -75,10 +75,10 @@ class Bench:
 
     @contextmanager
     def subject(self, size: int = PEOPLE) -> Iterator[Subject]:
-        with self.database(size) as folder, opened(folder) as gallery:
-            warm_up(gallery)
+        with self.database(size) as folder, opened(folder) as context:
+            warm_up(context)
             with servers.anylight(folder) as server:
-                yield Subject(server, gallery)
+                yield Subject(server, context)
 
     def dlib(self) -> AbstractContextManager[Server | None]:
         if self.dlib_environment is None:

@@ -6,13 +6,13 @@ from typing import Any
 
 import httpx
 
+from anylight.detection.face import Framing
 from anylight.gallery import collections, enrolment, images, people, recognition, training, uploads
-from anylight.gallery.gallery import Gallery
+from anylight.gallery.context import Context
 from anylight.gallery.names import DEFAULT_COLLECTION as DEFAULT
 from anylight.gallery.recognition import Method
 from anylight.gallery.uploads import Upload
-from anylight.imaging.face import Framing
-from anylight.recognizers.decision import MIN_CONFIDENCE
+from anylight.recognition.decision import MIN_CONFIDENCE
 
 _TOP_K, _PAGE, _PREVIEW_SIDE = 5, 100, 1280
 
@@ -32,7 +32,7 @@ class Request:
 @dataclass(frozen=True)
 class Call:
     request: Request
-    use_case: Callable[[Gallery], object]
+    use_case: Callable[[Context], object]
 
 
 def request(
@@ -57,8 +57,8 @@ def recognise(
     query: dict[str, Any] = dict(wanted.items() - defaults.items())
     return Call(
         request("POST /recognize", file, **query),
-        lambda gallery: recognition.recognise(
-            gallery, collection, _upload(file), method, _TOP_K, MIN_CONFIDENCE, explain
+        lambda context: recognition.recognise(
+            context, collection, _upload(file), method, _TOP_K, MIN_CONFIDENCE, explain
         ),
     )
 
@@ -66,8 +66,8 @@ def recognise(
 def verify(file: bytes, name: str) -> Call:
     return Call(
         request("POST /verify", file, form={"person": name}),
-        lambda gallery: recognition.verify(
-            gallery, DEFAULT, _upload(file), name, MIN_CONFIDENCE, None, False
+        lambda context: recognition.verify(
+            context, DEFAULT, _upload(file), name, MIN_CONFIDENCE, None, False
         ),
     )
 
@@ -75,69 +75,69 @@ def verify(file: bytes, name: str) -> Call:
 def clean(file: bytes) -> Call:
     return Call(
         request("POST /clean", file),
-        lambda gallery: recognition.clean(gallery, DEFAULT, _upload(file), None, 0),
+        lambda context: recognition.clean(context, DEFAULT, _upload(file), None, 0),
     )
 
 
 def preview(file: bytes) -> Call:
     return Call(
         request("POST /preview", file, max_side=_PREVIEW_SIDE),
-        lambda gallery: uploads.preview(_upload(file), gallery.settings, _PREVIEW_SIDE),
+        lambda context: uploads.preview(_upload(file), context.settings, _PREVIEW_SIDE),
     )
 
 
 def enrol(name: str, files: Sequence[bytes], collection: str = DEFAULT) -> Call:
     return Call(
         request("POST /enroll", *files, status=201, form={"person": name}, collection=collection),
-        lambda gallery: enrolment.enrol(gallery, collection, name, map(_upload, files)),
+        lambda context: enrolment.enrol(context, collection, name, map(_upload, files)),
     )
 
 
 def train() -> Call:
-    return Call(request("POST /train"), lambda gallery: training.train(gallery, DEFAULT))
+    return Call(request("POST /train"), lambda context: training.train(context, DEFAULT))
 
 
 def list_people() -> Call:
     return Call(
         request("GET /people", limit=_PAGE),
-        lambda gallery: people.page(gallery, DEFAULT, "", 0, _PAGE),
+        lambda context: people.page(context, DEFAULT, "", 0, _PAGE),
     )
 
 
 def show_person(name: str) -> Call:
-    return Call(request(f"GET /people/{name}"), lambda gallery: people.show(gallery, DEFAULT, name))
+    return Call(request(f"GET /people/{name}"), lambda context: people.show(context, DEFAULT, name))
 
 
 def basis(name: str) -> Call:
     return Call(
-        request(f"GET /people/{name}/basis"), lambda gallery: people.basis(gallery, DEFAULT, name)
+        request(f"GET /people/{name}/basis"), lambda context: people.basis(context, DEFAULT, name)
     )
 
 
 def rename(name: str, wanted: str) -> Call:
     return Call(
         request(f"PATCH /people/{name}", json={"name": wanted}),
-        lambda gallery: people.rename(gallery, DEFAULT, name, wanted),
+        lambda context: people.rename(context, DEFAULT, name, wanted),
     )
 
 
 def erase_person(name: str, collection: str = DEFAULT) -> Call:
     return Call(
         request(f"DELETE /people/{name}", status=204, collection=collection),
-        lambda gallery: people.erase(gallery, collection, name),
+        lambda context: people.erase(context, collection, name),
     )
 
 
 def show_image(image: str) -> Call:
     return Call(
-        request(f"GET /images/{image}"), lambda gallery: images.show(gallery, None, image, None)
+        request(f"GET /images/{image}"), lambda context: images.show(context, None, image, None)
     )
 
 
 def erase_image(image: str) -> Call:
     return Call(
         request(f"DELETE /images/{image}", status=204),
-        lambda gallery: images.erase(gallery, None, image),
+        lambda context: images.erase(context, None, image),
     )
 
 
@@ -148,19 +148,19 @@ def list_collections() -> Call:
 def create_collection(name: str) -> Call:
     return Call(
         request(f"PUT /collections/{name}", status=201, json={"framing": "whole"}),
-        lambda gallery: collections.put(gallery, name, Framing.WHOLE),
+        lambda context: collections.put(context, name, Framing.WHOLE),
     )
 
 
 def erase_collection(name: str) -> Call:
     return Call(
         request(f"DELETE /collections/{name}", status=204),
-        lambda gallery: collections.erase(gallery, name),
+        lambda context: collections.erase(context, name),
     )
 
 
 def health() -> Call:
-    return Call(request("GET /health"), lambda gallery: gallery.snapshots.current(DEFAULT))
+    return Call(request("GET /health"), lambda context: context.snapshots.current(DEFAULT))
 
 
 def _upload(file: bytes) -> Upload:

@@ -10,16 +10,16 @@ from pathlib import Path
 import cv2
 
 from anylight.cli.terminal import progress_bar, warn
+from anylight.detection.face import Framing
+from anylight.detection.finding import find_faces
 from anylight.gallery import collections
+from anylight.gallery.context import Context, open_context
 from anylight.gallery.enrolment import Submission, submit
 from anylight.gallery.errors import Refusal
-from anylight.gallery.gallery import Gallery, open_gallery
 from anylight.gallery.names import DEFAULT_COLLECTION
 from anylight.gallery.uploads import Upload, picture_and_faces, subject_of
 from anylight.imaging.decoding import decode
-from anylight.imaging.face import Framing
-from anylight.imaging.finding import find_faces
-from anylight.recognizers.person import RECIPE, learn_person
+from anylight.recognition.person import RECIPE, learn_person
 from anylight.rendering import Head
 from anylight.settings import Settings
 from scripts.benchmark.photos import PEOPLE, Filler, Photos
@@ -31,9 +31,9 @@ _MIGRATIONS = Path(__file__).parents[2] / "migrations" / "versions"
 _BATCH = 200
 
 
-def opened(folder: Path) -> AbstractContextManager[Gallery]:
+def opened(folder: Path) -> AbstractContextManager[Context]:
     # Built without the environment, which may name a database that is in use.
-    return open_gallery(Settings.model_construct(data_dir=folder))
+    return open_context(Settings.model_construct(data_dir=folder))
 
 
 class Galleries:
@@ -56,23 +56,23 @@ class Galleries:
         if size > PEOPLE:
             sizes = [int(path.name) for path in self._folder.glob("[0-9]*")]
             shutil.copytree(self.built(max((n for n in sizes if n < size), default=PEOPLE)), draft)
-        with opened(draft) as gallery:
+        with opened(draft) as context:
             if size > PEOPLE:
-                self._fill(gallery, size)
+                self._fill(context, size)
             else:
-                self._enrol_the_first(gallery)
+                self._enrol_the_first(context)
         return draft.rename(done)
 
-    def _enrol_the_first(self, gallery: Gallery) -> None:
-        collections.put(gallery, WHOLE, Framing.WHOLE)
+    def _enrol_the_first(self, context: Context) -> None:
+        collections.put(context, WHOLE, Framing.WHOLE)
         for collection in DEFAULT_COLLECTION, WHOLE:
             for name, files in self._photos.enrolled.items():
                 own = [Submission(Upload(name, file)) for file in files]
-                if submit(gallery, collection, name, own) is None:
+                if submit(context, collection, name, own) is None:
                     raise RuntimeError(f"Every image was refused: {own[0].refusal}")
 
-    def _fill(self, gallery: Gallery, size: int) -> None:
-        names = set(gallery.snapshots.current(DEFAULT_COLLECTION).keys)
+    def _fill(self, context: Context, size: int) -> None:
+        names = set(context.snapshots.current(DEFAULT_COLLECTION).keys)
         waiting = (filler for filler in self._photos.fillers() if filler.name not in names)
         spawn = multiprocessing.get_context("spawn")
         with spawn.Pool(None, cv2.setNumThreads, (1,)) as pool, progress_bar() as bar:
@@ -80,7 +80,7 @@ class Galleries:
             while missing := size - len(names):
                 batch = list(islice(waiting, min(missing, _BATCH)))
                 for filler, ready in zip(batch, pool.imap(_with_face, batch), strict=True):
-                    if ready and submit(gallery, DEFAULT_COLLECTION, filler.name, [ready]):
+                    if ready and submit(context, DEFAULT_COLLECTION, filler.name, [ready]):
                         names.add(filler.name)
                     bar.update(task, completed=len(names))
 

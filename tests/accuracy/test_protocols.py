@@ -2,10 +2,10 @@
 
 import pytest
 
+from anylight.detection.face import Framing
 from anylight.evaluation.figures import Tally
 from anylight.evaluation.protocols import PROTOCOLS, Source
 from anylight.evaluation.running import Run
-from anylight.imaging.face import Framing
 from tests.data import SHARED, needs_shared
 
 pytestmark = needs_shared

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 import pytest
 
+from anylight.detection.face import Framing
+from anylight.detection.finding import find_faces
 from anylight.evaluation.protocols import PROTOCOLS, Source
 from anylight.imaging.decoding import decode
-from anylight.imaging.face import Framing
-from anylight.imaging.finding import find_faces
 from anylight.imaging.picture import Picture
 from anylight.imaging.views import png
 from tests.data import SHARED, needs_shared

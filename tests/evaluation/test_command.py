@@ -5,10 +5,10 @@ import pytest
 from typer.testing import CliRunner
 
 from anylight.cli import app
+from anylight.detection.face import Framing
 from anylight.evaluation.methods import EVERY_METHOD, SERVED
 from anylight.evaluation.protocols import PROTOCOLS, Source
 from anylight.evaluation.running import Run
-from anylight.imaging.face import Framing
 from tests.data import SHARED, needs_shared, portrait_png
 from tests.pictures import pixels_of, side_by_side_png, wall_png
 from tests.servers import json_of

@@ -3,25 +3,25 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from anylight.detection.face import Framing
 from anylight.evaluation.cleaning import Recovery
 from anylight.evaluation.figures import Point, Tally, sweep
 from anylight.evaluation.protocols import PROTOCOLS
 from anylight.evaluation.report import Report, _groups
 from anylight.evaluation.tables import tables
 from anylight.evaluation.trials import Outcome, Shot
-from anylight.imaging.face import Framing
-from anylight.recognizers.decision import Doubt
+from anylight.recognition.decision import RejectReason
 
 ADA, ZED = Shot("ada", Path("ada.png")), Shot("zed", Path("zed.png"))
 OUTCOMES = [
     Outcome(ADA, False, "ada", "ada", 0.999),
-    Outcome(ADA, False, "ada", None, 0.9, Doubt.NO_MATCH),
-    Outcome(ADA, False, "ada", None, 0.7, Doubt.TOO_LITTLE_DETAIL),
-    Outcome(ADA, False, "ada", None, 0.5, Doubt.AMBIGUOUS),
+    Outcome(ADA, False, "ada", None, 0.9, RejectReason.NO_MATCH),
+    Outcome(ADA, False, "ada", None, 0.7, RejectReason.TOO_LITTLE_DETAIL),
+    Outcome(ADA, False, "ada", None, 0.5, RejectReason.AMBIGUOUS),
     Outcome(ADA, False, "ben", "ben", 0.995),
     Outcome(ADA, False),
     Outcome(ZED, True, "ada", "ada", 0.99),
-    Outcome(ZED, True, "ben", None, 0.6, Doubt.NO_MATCH),
+    Outcome(ZED, True, "ben", None, 0.6, RejectReason.NO_MATCH),
     Outcome(ZED, True),
 ]
 

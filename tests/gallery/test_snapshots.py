@@ -5,23 +5,23 @@ from contextlib import suppress
 
 import pytest
 
+from anylight.detection.face import Framing
 from anylight.gallery import collections, enrolment, images, people, training
 from anylight.gallery.errors import Conflict, NotFound
 from anylight.gallery.snapshots import Snapshots
 from anylight.gallery.uploads import Upload
-from anylight.imaging.face import Framing
 from tests.pictures import noise_png
-from tests.stored import checked_contents, gallery_at
+from tests.stored import checked_contents, context_at
 
 
-def enrol(gallery, name, seed):
-    collections.put(gallery, "default", Framing.WHOLE)
-    return enrolment.enrol(gallery, "default", name, [Upload("a.png", noise_png(seed))])
+def enrol(context, name, seed):
+    collections.put(context, "default", Framing.WHOLE)
+    return enrolment.enrol(context, "default", name, [Upload("a.png", noise_png(seed))])
 
 
 def described(snapshots):
     snapshot = snapshots.current("default")
-    models = {key: model.to_bytes() for key, model in snapshot.roster.items()}
+    models = {key: model.to_bytes() for key, model in snapshot.gallery.items()}
     svm = snapshots.svm(snapshot).to_bytes() if snapshot.collection.svm_revision else None
     return snapshot.collection, snapshot.people, snapshot.keys, models, svm
 
@@ -33,7 +33,7 @@ def test_catching_up_after_any_changes_equals_loading_afresh(database_url, seed)
     def anybody():
         return rng.choice("abcd")
 
-    with gallery_at(database_url) as writer, gallery_at(database_url) as reader:
+    with context_at(database_url) as writer, context_at(database_url) as reader:
 
         def erase_an_image():
             image = rng.choice(people.show(writer, "default", anybody()).images)
@@ -57,7 +57,7 @@ def test_catching_up_after_any_changes_equals_loading_afresh(database_url, seed)
 
 def test_only_who_changed_is_read_again(database_url, monkeypatch):
     monkeypatch.setattr("anylight.store.people._BATCH", 2)
-    with gallery_at(database_url) as writer, gallery_at(database_url) as reader:
+    with context_at(database_url) as writer, context_at(database_url) as reader:
         for seed, name in enumerate("abcde"):
             enrol(writer, name, seed)
         old = reader.snapshots.current("default")
@@ -65,6 +65,6 @@ def test_only_who_changed_is_read_again(database_url, monkeypatch):
         enrol(writer, "a", 9)
         people.erase(writer, "default", "b")
         new = reader.snapshots.current("default")
-    kept = [name for name, key in new.keys.items() if new.roster[key] is old.roster[key]]
+    kept = [name for name, key in new.keys.items() if new.gallery[key] is old.gallery[key]]
     assert sorted(kept) == list("cde")
     assert sorted(old.keys) == list("abcde")

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image
 
-from anylight.imaging.face import Face
+from anylight.detection.face import Face
+from anylight.detection.overlay import MAX_SIDE, over_box
 from anylight.imaging.picture import Picture
-from anylight.imaging.views import MAX_SIDE, over_box, png, side_by_side
+from anylight.imaging.views import png, side_by_side
 
 
 def read(data):

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from anylight.matching import codes
 from anylight.matching.codes import BANDS, CELLS, COARSE, MARGIN, encode, respond, template
 from anylight.matching.elastic import REACH, WIDTH, neighbourhoods
-from anylight.matching.poses import MOVEMENTS, warp_of
 from anylight.matching.scanning import scan, sketches
-from anylight.matching.search import POSES, posed, search
+from anylight.matching.search import TRANSFORMS, search, transformed
+from anylight.matching.transforms import MOVEMENTS, warp_of
 
 seeds = st.integers(0, 2**32 - 1)
 quick = settings(max_examples=10)
@@ -70,15 +70,15 @@ def test_a_template_holds_the_signs_at_its_points(band):
 def test_the_search_finds_a_planted_shift(seed, down, across):
     words = words_of(seed)
     best = search(words, template(words, COARSE, (down, across))[None]).argmax()
-    np.testing.assert_allclose(POSES[best] * COARSE.side, (down, across, 0, 0), atol=1e-9)
+    np.testing.assert_allclose(TRANSFORMS[best] * COARSE.side, (down, across, 0, 0), atol=1e-9)
 
 
 @quick
 @given(seeds)
 def test_the_search_sums_squared_leads(seed):
     words, other = words_of(seed), template(words_of(seed + 1), COARSE)
-    at_rest = int(np.flatnonzero(~POSES.any(axis=1))[0])
-    votes = np.maximum(leads(posed(words, POSES[[at_rest]])[0], other), 0) ** 2 // 8
+    at_rest = int(np.flatnonzero(~TRANSFORMS.any(axis=1))[0])
+    votes = np.maximum(leads(transformed(words, TRANSFORMS[[at_rest]])[0], other), 0) ** 2 // 8
     assert search(words, other[None])[0, at_rest] == votes.sum()
 
 
@@ -96,15 +96,17 @@ def test_a_scan_takes_each_template_at_its_best_pose(seed):
 @pytest.mark.parametrize("band", BANDS)
 def test_each_cell_takes_its_best_look_at_every_place(band):
     words = words_of(1, band)
-    looks = np.stack([template(words_of(seed, band), band) for seed in (2, 3, 4)])
-    found = neighbourhoods(words, band, np.array([[looks, looks]]), np.zeros((1, 4)))[0][0]
+    templates = np.stack([template(words_of(seed, band), band) for seed in (2, 3, 4)])
+    found = neighbourhoods(words, band, np.array([[templates, templates]]), np.zeros((1, 4)))[0][0]
     for down, across in [(0, 0), (-3, 2), (3, -3)]:
-        expected = leads(template(words, band, (down, across)), looks).max(axis=0)
+        expected = leads(template(words, band, (down, across)), templates).max(axis=0)
         np.testing.assert_array_equal(found[:, (REACH + down) * WIDTH + REACH + across], expected)
 
 
 @given(st.tuples(*[st.floats(-0.1, 0.1)] * 4))
-def test_a_warp_moves_cells_as_its_pose_does(pose):
+def test_a_warp_moves_cells_as_its_pose_does(transform):
     down, across = (np.indices((8, 8)).reshape(2, CELLS) + 0.5) / 8
-    x, y, _ = warp_of(np.array(pose)) @ [across, down, np.ones(CELLS)]
-    np.testing.assert_allclose(np.stack([y - down, x - across], 1), MOVEMENTS @ pose, atol=1e-12)
+    x, y, _ = warp_of(np.array(transform)) @ [across, down, np.ones(CELLS)]
+    np.testing.assert_allclose(
+        np.stack([y - down, x - across], 1), MOVEMENTS @ transform, atol=1e-12
+    )

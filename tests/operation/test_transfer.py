@@ -8,14 +8,14 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
+from anylight.detection.face import Framing
 from anylight.gallery import collections, enrolment, exporting, importing, people
 from anylight.gallery.errors import Conflict, Refusal
 from anylight.gallery.uploads import Upload
-from anylight.imaging.face import Framing
 from tests.data import crop_png, portrait_png
 from tests.pictures import noise_png
 from tests.servers import COMMAND, answers, json_of
-from tests.stored import gallery_at
+from tests.stored import context_at
 
 STAFF = {"collection": "staff/../佐藤"}
 
@@ -60,22 +60,22 @@ def test_an_export_that_fails_leaves_no_file(server, collection, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def enrol(gallery, name, *seeds):
-    collections.put(gallery, "default", Framing.WHOLE)
-    enrolment.enrol(gallery, "default", name, [Upload("a.png", noise_png(n)) for n in seeds])
+def enrol(context, name, *seeds):
+    collections.put(context, "default", Framing.WHOLE)
+    enrolment.enrol(context, "default", name, [Upload("a.png", noise_png(n)) for n in seeds])
 
 
-def export(gallery, progress=lambda *_: None):
-    exporting.export(gallery, [], file := io.BytesIO(), progress)
+def export(context, progress=lambda *_: None):
+    exporting.export(context, [], file := io.BytesIO(), progress)
     return file.getvalue()
 
 
-def import_(gallery, archive, merge=False):
-    return importing.import_(gallery, io.BytesIO(archive), merge, lambda *_: None)
+def import_(context, archive, merge=False):
+    return importing.import_(context, io.BytesIO(archive), merge, lambda *_: None)
 
 
-def counts(gallery):
-    page, _ = people.page(gallery, "default", "", 0, 100)
+def counts(context):
+    page, _ = people.page(context, "default", "", 0, 100)
     return {person.name: len(images) for person, images in page.items()}
 
 
@@ -92,17 +92,17 @@ def with_manifest(old, new):
 
 @pytest.fixture
 def source(tmp_path):
-    with gallery_at(f"sqlite:///{tmp_path}/source.db") as gallery:
-        enrol(gallery, "ada", 0, 1, 2)
-        enrol(gallery, "ben", 3)
-        yield gallery
+    with context_at(f"sqlite:///{tmp_path}/source.db") as context:
+        enrol(context, "ada", 0, 1, 2)
+        enrol(context, "ben", 3)
+        yield context
 
 
 @pytest.fixture
 def target(tmp_path):
     """Its limit takes two images at a time."""
-    with gallery_at(f"sqlite:///{tmp_path}/target.db", max_body_bytes=10_000) as gallery:
-        yield gallery
+    with context_at(f"sqlite:///{tmp_path}/target.db", max_body_bytes=10_000) as context:
+        yield context
 
 
 def test_importing_again_adds_nothing_even_after_a_rename(source, target):
@@ -128,7 +128,7 @@ def test_another_framing_is_refused(source, target):
 
 
 def test_files_past_a_limit_are_listed(source, tmp_path):
-    with gallery_at(f"sqlite:///{tmp_path}/small.db", max_images_per_person=2) as small:
+    with context_at(f"sqlite:///{tmp_path}/small.db", max_images_per_person=2) as small:
         [refusal] = import_(small, export(source)).refused
     assert refusal.startswith("default/ada/a (3).png")
 

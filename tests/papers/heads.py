@@ -2,10 +2,10 @@
 
 from functools import cache
 
+from anylight.detection.face import Face, Framing
 from anylight.imaging.decoding import decode
-from anylight.imaging.face import Face, Framing
-from anylight.recognizers.person import learn_person
-from anylight.recognizers.roster import Roster
+from anylight.recognition.gallery import Gallery
+from anylight.recognition.person import learn_person
 from tests.data import ENROLMENT_LIGHTS, crop_png
 
 
@@ -22,5 +22,5 @@ def person(seed):
     return learn_person(enrolled_faces(seed), Framing.WHOLE)
 
 
-def roster_of(people):
-    return Roster(Framing.WHOLE).updated(people)
+def gallery_of(people):
+    return Gallery(Framing.WHOLE).updated(people)

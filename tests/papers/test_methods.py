@@ -3,16 +3,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from anylight.imaging.face import SIDE, Face
+from anylight.detection.face import SIDE, Face
 from anylight.imaging.picture import Picture
 from anylight.photometry.basis import learn_basis
 from anylight.photometry.eigenspace import learn_eigenspace
-from anylight.recognizers import svm
-from anylight.recognizers.cleaning import clean
-from anylight.recognizers.lighting import learn_light
-from anylight.recognizers.pa_ransac import PaRansac
-from anylight.recognizers.probe import register
-from tests.papers.heads import enrolled_faces, face, person, roster_of
+from anylight.recognition import svm
+from anylight.recognition.cleaning import clean
+from anylight.recognition.lighting import learn_light
+from anylight.recognition.pa_ransac import PaRansac
+from anylight.recognition.probe import register
+from tests.papers.heads import enrolled_faces, face, gallery_of, person
 from tests.photometry.scenes import SHADOWLESS, matt_basis, photos, unexplained
 
 SEEDS = range(4)
@@ -20,8 +20,8 @@ PATCH = np.s_[30:54, 8:32]
 
 
 @pytest.fixture(scope="module")
-def roster():
-    return roster_of({str(seed): person(seed) for seed in SEEDS})
+def gallery():
+    return gallery_of({str(seed): person(seed) for seed in SEEDS})
 
 
 @pytest.fixture(scope="module")
@@ -49,51 +49,51 @@ def test_a_model_kept_at_a_byte_a_pixel_is_within_a_percent_of_the_exact_one():
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_pa_ransac_sees_past_side_light_and_a_cover(roster, seed):
-    ranked = PaRansac().rank(register(painted(face(seed, 45, 10), 230), roster), roster, 10)
+def test_pa_ransac_sees_past_side_light_and_a_cover(gallery, seed):
+    ranked = PaRansac().rank(register(painted(face(seed, 45, 10), 230), gallery), gallery, 10)
     assert ranked[0].key == str(seed)
-    assert sorted(candidate.key for candidate in ranked) == sorted(roster)
+    assert sorted(candidate.key for candidate in ranked) == sorted(gallery)
     assert ranked == sorted(ranked, key=lambda candidate: -candidate.score)
     assert ranked[0].support == max(candidate.support for candidate in ranked)
 
 
-def test_pa_ransac_explains_with_the_fit_that_it_ranked_by(roster):
-    probe = register(painted(face(1, 15, 10), 0), roster)
-    [best] = PaRansac().rank(probe, roster, 1)
-    seen = PaRansac().explain(probe, roster[best.key])
+def test_pa_ransac_explains_with_the_fit_that_it_ranked_by(gallery):
+    probe = register(painted(face(1, 15, 10), 0), gallery)
+    [best] = PaRansac().rank(probe, gallery, 1)
+    seen = PaRansac().explain(probe, gallery[best.key])
     assert best.support == pytest.approx(1 - seen.noise_mask.mean(), abs=1e-3)
     assert seen.noise_mask[PATCH].mean() > 0.95
     assert seen.noise_mask.sum() < 1.2 * seen.noise_mask[PATCH].size
     assert np.abs(seen.reconstruction - face(1, 15, 10).sample())[PATCH].mean() < 10
 
 
-def test_in_a_crowd_the_heats_keep_the_best_and_the_order_of_enrolment_plays_no_part(roster):
-    probe, rng = register(face(2, -40, 15), roster), np.random.default_rng(0)
-    crowd = dict(roster)
+def test_in_a_crowd_the_rounds_keep_the_best_and_the_order_of_enrolment_plays_no_part(gallery):
+    probe, rng = register(face(2, -40, 15), gallery), np.random.default_rng(0)
+    crowd = dict(gallery)
     for n in range(450):
         blend = rng.dirichlet(np.ones(len(SEEDS)))
         basis = np.tensordot(blend, [person(seed).light.scattered_basis for seed in SEEDS], 1)
         light = replace(person(0).light, scattered_basis=basis.astype(np.int8))
         crowd[f"blend {n}"] = replace(person(0), light=light)
-    forwards, backwards = roster_of(crowd), roster_of(dict(reversed(crowd.items())))
-    with_no_heats = PaRansac().rank(probe, forwards, len(crowd))
-    assert len(with_no_heats) == len(crowd)
-    assert PaRansac().rank(probe, forwards, 3) == with_no_heats[:3]
+    forwards, backwards = gallery_of(crowd), gallery_of(dict(reversed(crowd.items())))
+    in_one_round = PaRansac().rank(probe, forwards, len(crowd))
+    assert len(in_one_round) == len(crowd)
+    assert PaRansac().rank(probe, forwards, 3) == in_one_round[:3]
     assert PaRansac().rank(probe, backwards, 20) == PaRansac().rank(probe, forwards, 20)
 
 
-def test_both_methods_ignore_the_lights_strength(roster, images):
-    bright, dim = (register(dimmed(face(3, 25, 5), s), roster_of({})) for s in (1, 1 / 8))
+def test_both_methods_ignore_the_lights_strength(gallery, images):
+    bright, dim = (register(dimmed(face(3, 25, 5), s), gallery_of({})) for s in (1, 1 / 8))
     for method in (PaRansac(), svm.train_svm(images)):
-        assert method.rank(bright, roster, 4) == method.rank(dim, roster, 4)
-        assert method.rank(dim, roster, 1)[0].key == "3"
+        assert method.rank(bright, gallery, 4) == method.rank(dim, gallery, 4)
+        assert method.rank(dim, gallery, 1)[0].key == "3"
 
 
-def test_the_svm_is_the_same_in_any_order_and_after_storage(roster, images):
+def test_the_svm_is_the_same_in_any_order_and_after_storage(gallery, images):
     trained = svm.train_svm(images)
     assert svm.train_svm(dict(reversed(images.items()))).to_bytes() == trained.to_bytes()
-    probe, restored = register(face(1, 10, 10), roster), svm.Svm.from_bytes(trained.to_bytes())
-    assert restored.rank(probe, roster, 4) == trained.rank(probe, roster, 4)
+    probe, restored = register(face(1, 10, 10), gallery), svm.Svm.from_bytes(trained.to_bytes())
+    assert restored.rank(probe, gallery, 4) == trained.rank(probe, gallery, 4)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_the_svm_refuses_past_its_limits(people, each):
 
 @pytest.mark.slow
 def test_the_svm_tells_a_thousand_apart():
-    lights, nobody = [(-15, 0), (15, 0), (0, 15)], roster_of({})
+    lights, nobody = [(-15, 0), (15, 0), (0, 15)], gallery_of({})
     trained = svm.train_svm({str(n): photos(matt_basis(n), lights) for n in range(1000)})
     for n in range(0, 1000, 50):
         [image] = photos(matt_basis(n), [(5, 5)])
@@ -116,9 +116,9 @@ def test_the_svm_tells_a_thousand_apart():
 
 
 @pytest.mark.parametrize("grey", [0, 255])
-def test_cleaning_keeps_clean_pixels_and_restores_covered_ones(roster, grey):
+def test_cleaning_keeps_clean_pixels_and_restores_covered_ones(gallery, grey):
     bare = dimmed(face(0, 10, 10), 0.75)
-    found = clean(register(painted(bare, grey), roster), roster["0"])
+    found = clean(register(painted(bare, grey), gallery), gallery["0"])
     noise = found.noise_mask
     assert noise[PATCH].mean() > 0.98
     assert found.noise_fraction < 1.15 * noise[PATCH].size / noise.size
@@ -129,7 +129,7 @@ def test_cleaning_keeps_clean_pixels_and_restores_covered_ones(roster, grey):
 
 
 def test_the_shadow_that_the_nose_casts_is_noise():
-    found = clean(register(face(5, 55, 10), roster_of({"5": person(5)})), person(5))
+    found = clean(register(face(5, 55, 10), gallery_of({"5": person(5)})), person(5))
     far_cheek, lit_cheek = np.s_[24:44, 42:56], np.s_[28:44, 8:20]
     shadow = (found.input < found.projection / 2)[far_cheek] & (found.projection > 40)[far_cheek]
     assert shadow.sum() > 20
@@ -138,8 +138,8 @@ def test_the_shadow_that_the_nose_casts_is_noise():
 
 
 @pytest.mark.parametrize("light", [(10, 0, 1 / 16), (100, 10, 1)], ids=["dim", "from behind"])
-def test_a_dark_face_is_cleaned_to_one_that_can_be_seen(roster, light):
+def test_a_dark_face_is_cleaned_to_one_that_can_be_seen(gallery, light):
     azimuth, elevation, strength = light
-    found = clean(register(dimmed(face(0, azimuth, elevation), strength), roster), roster["0"])
+    found = clean(register(dimmed(face(0, azimuth, elevation), strength), gallery), gallery["0"])
     assert found.projection.max() == pytest.approx(128)
     assert found.cleaned.mean() > 30

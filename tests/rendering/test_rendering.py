@@ -8,7 +8,7 @@ from anylight.imaging.decoding import decode
 from anylight.rendering import Camera, Head, Light, demo, render_crop, render_portrait
 from anylight.rendering.camera import CROP_LEFT, CROP_TOP
 from anylight.rendering.head import Surface, surface
-from anylight.rendering.shading import shade
+from anylight.rendering.lamps import shade
 
 FRONT = Light()
 

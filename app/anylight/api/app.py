@@ -14,8 +14,8 @@ from fastapi import FastAPI
 from anylight import web
 from anylight.api import manual, problems
 from anylight.api.access import Guard
-from anylight.api.envelope import Envelope
 from anylight.api.metrics import Metrics
+from anylight.api.middleware import Middleware
 from anylight.api.routes import collections, demo, enrolment, operation, people, recognition
 from anylight.api.service import Service, open_service
 from anylight.settings import Settings
@@ -50,7 +50,7 @@ def create_app(settings: Settings) -> FastAPI:
         # Traces would carry names out of the process.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.add_middleware(Envelope, Guard(settings), Metrics())
+    app.add_middleware(Middleware, Guard(settings), Metrics())
     for group in (recognition, enrolment, people, collections, demo, operation):
         app.include_router(group.router)
     web.mount(app)
@@ -64,7 +64,7 @@ def _end_training_after_a_signal(service: Service) -> None:
     uvicorns = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
 
     def stop(number: int, frame: FrameType | None) -> None:
-        give_up = service.gallery.stopping.set
+        give_up = service.context.stopping.set
         loop.call_soon_threadsafe(loop.call_later, _TRAINING_GRACE_SECONDS, give_up)
         if callable(handler := uvicorns[signal.Signals(number)]):
             handler(number, frame)

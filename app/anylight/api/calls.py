@@ -48,7 +48,7 @@ class Route(APIRoute):
             call.service = service = call.state.service
             call.role = call.state.guard.admit(call, self._terms.role)
             self._contract.check_options(call.query_params.multi_items())
-            body = Body(call, service.gallery.settings, service.budget)
+            body = Body(call, service.context.settings, service.budget)
             with body.held():
                 await self._read(call, body)
                 return await answer(call)
@@ -67,7 +67,7 @@ class Route(APIRoute):
     async def _read(self, call: Call, body: Body) -> None:
         kind, parameters = parse_options_header(call.headers.get("content-type"))
         if kind.lower() == b"multipart/form-data":
-            settings = call.service.gallery.settings
+            settings = call.service.context.settings
             advice = "Send fewer or smaller files, or raise ANYLIGHT_MAX_BODY_BYTES."
             parts = await read_parts(
                 body.chunks(settings.max_body_bytes, advice),

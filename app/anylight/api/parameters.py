@@ -11,7 +11,7 @@ MaxSide = Annotated[
     int | None, Query(ge=1, le=65_535, description="Shrink it to this many pixels each way.")
 ]
 
-# Routing leaves slashes and per cent signs escaped: see `envelope`.
+# Routing leaves slashes and per cent signs escaped: see `middleware`.
 PersonInPath = Annotated[
     str,
     Path(description="A person's name, percent-encoded, or their id.", examples=["ada"]),

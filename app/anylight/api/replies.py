@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from anylight.detection.face import Framing
 from anylight.gallery.advice import AdviceCode
 from anylight.gallery.collections import SvmState
 from anylight.gallery.recognition import Method
-from anylight.imaging.face import Framing
-from anylight.recognizers.decision import Doubt
+from anylight.recognition.decision import RejectReason
 
 
 def _if_any(description: str, *examples: object) -> Any:
@@ -66,7 +66,7 @@ class Face(Reply):
     person: Name | None = Field(description="Null for a stranger, or when not sure.")
     confidence: Confidence
     reason: Annotated[str | None, _if_any("With a null person: what to try.")] = None
-    reason_code: Annotated[Doubt | None, _if_any("With a null person: why.")] = None
+    reason_code: Annotated[RejectReason | None, _if_any("With a null person: why.")] = None
     candidates: Annotated[
         list[Candidate] | None, _if_any("Best first. Left out for the door key.")
     ] = None

@@ -8,7 +8,7 @@ import cv2
 
 from anylight.api.bodies import Budget
 from anylight.api.pools import Pool
-from anylight.gallery.gallery import Gallery, open_gallery
+from anylight.gallery.context import Context, open_context
 from anylight.gallery.warming import warm_up
 from anylight.settings import Settings
 
@@ -20,7 +20,7 @@ _LARGEST_BODIES_AT_ONCE = 2
 class Service:
     """Each kind of work has threads of its own, so that a door never waits behind an enrolment."""
 
-    gallery: Gallery
+    context: Context
     budget: Budget
     compute: Pool
     read: Pool
@@ -32,8 +32,8 @@ class Service:
 def open_service(settings: Settings) -> Iterator[Service]:
     # Requests are what runs in parallel.
     cv2.setNumThreads(1)
-    with open_gallery(settings) as gallery, ExitStack() as stack:
-        warm_up(gallery)
+    with open_context(settings) as context, ExitStack() as stack:
+        warm_up(context)
         sizes = {
             "compute": settings.threads,
             "read": _READERS,
@@ -44,5 +44,5 @@ def open_service(settings: Settings) -> Iterator[Service]:
             name: stack.enter_context(closing(Pool(name, threads, settings.max_queue)))
             for name, threads in sizes.items()
         }
-        stack.callback(gallery.stopping.set)
-        yield Service(gallery, Budget(_LARGEST_BODIES_AT_ONCE * settings.max_body_bytes), **pools)
+        stack.callback(context.stopping.set)
+        yield Service(context, Budget(_LARGEST_BODIES_AT_ONCE * settings.max_body_bytes), **pools)

@@ -75,13 +75,13 @@ def evaluate(
     ] = False,
 ) -> None:
     """Measure accuracy on a folder of people: your own, or a public set. It needs no server."""
+    from anylight.detection.face import Framing
     from anylight.evaluation import report
     from anylight.evaluation.methods import EVERY_METHOD, SERVED
     from anylight.evaluation.protocols import PROTOCOLS, Source
     from anylight.evaluation.running import Run
     from anylight.evaluation.trials import UnsuitableFolder
-    from anylight.imaging.face import Framing
-    from anylight.recognizers.decision import MIN_CONFIDENCE
+    from anylight.recognition.decision import MIN_CONFIDENCE
 
     protocols = [PROTOCOLS[name] for name in _chosen("protocol", protocol or ["own"], PROTOCOLS)]
     methods = _chosen("method", method or [], (*EVERY_METHOD, "all"))

@@ -20,7 +20,7 @@ def serve(
     settings = load_settings(host=host)
 
     from anylight.api import access, keys, server
-    from anylight.gallery.gallery import open_gallery
+    from anylight.gallery.context import open_context
     from anylight.store.errors import StoreError
 
     try:
@@ -31,8 +31,8 @@ def serve(
         if closed := access.needs_key(settings):
             keys.api_key(settings)
         # Workers then find it migrated, and a fault shows once and in words.
-        with open_gallery(settings) as gallery:
-            location = gallery.database.location
+        with open_context(settings) as context:
+            location = context.database.location
     except (StoreError, OSError) as error:
         fail(str(error))
 

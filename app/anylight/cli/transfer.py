@@ -15,7 +15,7 @@ from anylight.cli.environment import load_settings, use_one_blas_thread
 from anylight.cli.terminal import Exit, counted, fail, progress_bar, warn
 
 if TYPE_CHECKING:
-    from anylight.gallery.gallery import Gallery
+    from anylight.gallery.context import Context
 
 _STREAM = Path("-")
 
@@ -36,10 +36,10 @@ def export(
         )
     if file != _STREAM and file.exists() and not (force and file.is_file()):
         fail(f"{file} exists. Name a new file, or replace an old one with --force.", Exit.USAGE)
-    with _gallery(f"Cannot export to {file}") as (gallery, progress), _written(file) as output:
+    with _context(f"Cannot export to {file}") as (context, progress), _written(file) as output:
         from anylight.gallery import exporting
 
-        manifest = exporting.export(gallery, collection or [], output, progress)
+        manifest = exporting.export(context, collection or [], output, progress)
     people = [person for each in manifest.collections for person in each.people]
     images = counted(sum(len(person.images) for person in people), "image")
     warn(f"Exported {counted(len(people), 'person', 'people')} and {images}.")
@@ -52,32 +52,32 @@ def import_(
     ] = False,
 ) -> None:
     """Add an export's collections to the database. It is safe to run again."""
-    with _gallery(f"Cannot import {file}") as (gallery, progress), _read(file) as source:
+    with _context(f"Cannot import {file}") as (context, progress), _read(file) as source:
         from anylight.gallery import importing
 
-        report = importing.import_(gallery, source, merge, progress)
+        report = importing.import_(context, source, merge, progress)
     for reason in report.refused:
         warn(reason)
     summary = (
-        f"Imported {counted(report.added, 'image')} into {gallery.database.location} "
+        f"Imported {counted(report.added, 'image')} into {context.database.location} "
         f"({report.held:,} there already, {len(report.refused):,} refused)."
     )
     (fail if report.refused else warn)(summary)
 
 
 @contextmanager
-def _gallery(failure: str) -> Iterator[tuple["Gallery", Callable[[int, int], None]]]:
+def _context(failure: str) -> Iterator[tuple["Context", Callable[[int, int], None]]]:
     use_one_blas_thread()
     settings = load_settings()
 
+    from anylight.gallery.context import open_context
     from anylight.gallery.errors import Refusal
-    from anylight.gallery.gallery import open_gallery
     from anylight.store.errors import StoreError
 
     try:
-        with open_gallery(settings) as gallery, progress_bar() as bar:
+        with open_context(settings) as context, progress_bar() as bar:
             task = bar.add_task("People", total=None)
-            yield gallery, lambda done, total: bar.update(task, completed=done, total=total)
+            yield context, lambda done, total: bar.update(task, completed=done, total=total)
     except (Refusal, StoreError) as error:
         fail(f"{failure}: {error}")
     except OSError as error:

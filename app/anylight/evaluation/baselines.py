@@ -7,8 +7,8 @@ import numpy as np
 
 from anylight.arrays import Array, Floats
 from anylight.photometry.basis import learn_basis
-from anylight.photometry.machines import train_machines
 from anylight.photometry.normalising import normalised
+from anylight.photometry.one_against_one import train_one_against_one
 
 Classifier = Callable[[Floats], int]
 """From an image (D,) to a person's place in the enrolment."""
@@ -43,8 +43,8 @@ def _fisherfaces(people: list[Floats]) -> Classifier:
 
 
 def _svm(people: list[Floats]) -> Classifier:
-    machines = train_machines(np.concatenate(people), [len(own) for own in people])
-    return lambda image: int(machines.scores(image).argmax())
+    svms = train_one_against_one(np.concatenate(people), [len(own) for own in people])
+    return lambda image: int(svms.scores(image).argmax())
 
 
 def _least_squares(people: list[Floats], floor: float) -> Classifier:

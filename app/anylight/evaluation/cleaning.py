@@ -6,15 +6,15 @@ from statistics import fmean
 import numpy as np
 
 from anylight.arrays import Array, Mask
+from anylight.detection.face import Framing
+from anylight.detection.overlay import over_box
 from anylight.evaluation.alterations import Rectangle
-from anylight.evaluation.running import Run, roster_of
+from anylight.evaluation.running import Run, gallery_of
 from anylight.evaluation.trials import Shot, Trial, UnsuitableFolder
-from anylight.imaging.face import Framing
-from anylight.imaging.views import over_box
 from anylight.photometry.normalising import normalised
-from anylight.recognizers.cleaning import clean
-from anylight.recognizers.probe import register
-from anylight.recognizers.roster import Roster
+from anylight.recognition.cleaning import clean
+from anylight.recognition.gallery import Gallery
+from anylight.recognition.probe import register
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,11 @@ def recoveries(run: Run, trial: Trial) -> dict[Shot, Recovery]:
     """Each probe is cleaned against whoever is recognised, as when `/clean` is given no name."""
     if run.framing is not Framing.WHOLE:
         raise UnsuitableFolder("'clean' compares masks over whole images. Leave --framing out.")
-    roster = roster_of(run.enrolled_faces([trial]), run.framing, run.track)
+    gallery = gallery_of(run.enrolled_faces([trial]), run.framing, run.track)
     found = {}
     for shot in run.track(trial.probes, "Cleaning"):
-        covered = _views(run, shot, roster)
-        uncovered = _views(run, replace(shot, alteration=None), roster)
+        covered = _views(run, shot, gallery)
+        uncovered = _views(run, replace(shot, alteration=None), gallery)
         if covered and uncovered and isinstance(shot.alteration, Rectangle):
             mask, projection = covered
             rectangle = shot.alteration.mask(mask.shape)
@@ -57,13 +57,13 @@ def recoveries(run: Run, trial: Trial) -> dict[Shot, Recovery]:
     return found
 
 
-def _views(run: Run, shot: Shot, roster: Roster) -> tuple[Array, Array] | None:
+def _views(run: Run, shot: Shot, gallery: Gallery) -> tuple[Array, Array] | None:
     """The noise mask and the projection."""
     if not (picture := run.picture_of(shot)):
         return None
-    if not (face := run.largest_face(picture, roster)):
+    if not (face := run.largest_face(picture, gallery)):
         run.left_out[shot.path] = "It is one flat colour."
         return None
-    probe = register(face, roster)
-    cleaning = clean(probe, roster[probe.comparison.best])
+    probe = register(face, gallery)
+    cleaning = clean(probe, gallery[probe.comparison.best])
     return over_box(probe.face, cleaning.noise_mask), over_box(probe.face, cleaning.projection)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from anylight.evaluation.trials import Outcome
-from anylight.recognizers.decision import Doubt
+from anylight.recognition.decision import RejectReason
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,9 @@ class Point:
 
 def sweep(outcomes: Sequence[Outcome], thresholds: Sequence[float]) -> list[Point]:
     """Who would have been named at other thresholds. A face that fits two is unknown at any."""
-    nameable = [o for o in outcomes if o.best is not None and o.doubt is not Doubt.AMBIGUOUS]
+    nameable = [
+        o for o in outcomes if o.best is not None and o.reject_reason is not RejectReason.AMBIGUOUS
+    ]
     strangers = sum(o.stranger for o in outcomes)
     known = len(outcomes) - strangers
 

@@ -4,32 +4,34 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from anylight.detection.face import Face
 from anylight.evaluation.baselines import BASELINES
 from anylight.evaluation.trials import Outcome, Shot, UnsuitableFolder
-from anylight.imaging.face import Face
-from anylight.recognizers.base import Recognizer
-from anylight.recognizers.decision import recognise
-from anylight.recognizers.pa_ransac import PaRansac
-from anylight.recognizers.probe import register
-from anylight.recognizers.relit import Relit
-from anylight.recognizers.roster import Roster
-from anylight.recognizers.svm import TooLargeForSvm, train_svm
+from anylight.recognition.base import Recognizer
+from anylight.recognition.decision import recognise
+from anylight.recognition.gallery import Gallery
+from anylight.recognition.pa_ransac import PaRansac
+from anylight.recognition.probe import register
+from anylight.recognition.relit import Relit
+from anylight.recognition.svm import TooLargeForSvm, train_svm
 
 SERVED = ("relit", "pa_ransac", "svm")
 EVERY_METHOD = (*BASELINES, *SERVED)
 
 
 class Methods:
-    """Some methods, trained on one roster."""
+    """Some methods, trained on one gallery."""
 
     def __init__(
-        self, names: Sequence[str], roster: Roster, faces: Mapping[str, list[Face]]
+        self, names: Sequence[str], gallery: Gallery, faces: Mapping[str, list[Face]]
     ) -> None:
-        self.roster = roster
+        self.gallery = gallery
         self._names = names
         self._recognizers: dict[str, Recognizer] = {"relit": Relit(), "pa_ransac": PaRansac()}
-        trained = [name for name in names if name not in self._recognizers and roster]
-        images = {key: roster[key].aligned_images(faces[key]) for key in sorted(roster) if trained}
+        trained = [name for name in names if name not in self._recognizers and gallery]
+        images = {
+            key: gallery[key].aligned_images(faces[key]) for key in sorted(gallery) if trained
+        }
         self._people = list(images)
         if "svm" in trained:
             try:
@@ -45,15 +47,17 @@ class Methods:
     def meet(
         self, shot: Shot, stranger: bool, face: Face | None, min_confidence: float
     ) -> dict[str, Outcome]:
-        if face is None or not self.roster:
+        if face is None or not self.gallery:
             return dict.fromkeys(self._names, Outcome(shot, stranger))
         outcomes = {}
         for name in self._recognizers.keys() & self._names:
-            found = recognise(face, self.roster, self._recognizers[name], 1, min_confidence)
+            found = recognise(face, self.gallery, self._recognizers[name], 1, min_confidence)
             best = found.candidates[0].key
-            outcomes[name] = Outcome(shot, stranger, best, found.key, found.confidence, found.doubt)
+            outcomes[name] = Outcome(
+                shot, stranger, best, found.key, found.confidence, found.reject_reason
+            )
         if self._baselines:
-            image = register(face, self.roster).image.astype(np.float64)
+            image = register(face, self.gallery).image.astype(np.float64)
             for name, classify in self._baselines.items():
                 outcomes[name] = Outcome(shot, stranger, self._people[classify(image)])
         return outcomes

@@ -7,12 +7,12 @@ from pathlib import Path
 from random import Random
 
 from anylight.arrays import Array
+from anylight.detection.face import Framing
 from anylight.evaluation import yale_b
 from anylight.evaluation.alterations import Cover, Rectangle, SecondLight, Shift
 from anylight.evaluation.folders import files_in, read_people
 from anylight.evaluation.methods import EVERY_METHOD, SERVED
 from anylight.evaluation.trials import Shot, Trial, UnsuitableFolder, by_person
-from anylight.imaging.face import Framing
 
 _FOLDS = 5
 _COVERS_BESIDE_THE_SET = Path("formats", "exif-orientation")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from anylight.detection.face import Framing
 from anylight.evaluation import published, yale_b
 from anylight.evaluation.cleaning import Recovery, recoveries
 from anylight.evaluation.figures import Tally, sweep
@@ -13,7 +14,6 @@ from anylight.evaluation.methods import SERVED
 from anylight.evaluation.protocols import Protocol, Source
 from anylight.evaluation.running import Run
 from anylight.evaluation.trials import Outcome, UnsuitableFolder
-from anylight.imaging.face import Framing
 
 EVERYBODY = "all"
 THRESHOLDS = (0.5, 0.9, 0.99, 0.999, 0.9999)

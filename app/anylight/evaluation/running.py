@@ -7,15 +7,15 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from anylight.detection.face import Face, Framing
+from anylight.detection.finding import dominant_face, find_faces
 from anylight.evaluation.methods import Methods
 from anylight.evaluation.trials import Outcome, Shot, Trial, UnsuitableFolder
 from anylight.imaging.decoding import UnreadableImage
-from anylight.imaging.face import Face, Framing
-from anylight.imaging.finding import dominant_face, find_faces
 from anylight.imaging.picture import Picture
-from anylight.recognizers.decision import MIN_CONFIDENCE, is_known
-from anylight.recognizers.person import learn_person
-from anylight.recognizers.roster import Roster
+from anylight.recognition.decision import MIN_CONFIDENCE, is_known
+from anylight.recognition.gallery import Gallery
+from anylight.recognition.person import learn_person
 
 Track = Callable[[Collection[Any], str], Iterable[Any]]
 """Passes the items on, and may show progress under a title."""
@@ -40,18 +40,18 @@ class Run:
         min_confidence: float = MIN_CONFIDENCE,
     ) -> dict[str, list[Outcome]]:
         faces = self.enrolled_faces(trials)
-        everybody = roster_of(faces, self.framing, self.track)
+        everybody = gallery_of(faces, self.framing, self.track)
         meetings: dict[Shot, list[tuple[Methods, bool]]] = defaultdict(list)
         for trial in self.track(trials, "Training"):
-            roster = everybody.updated({}, everybody.keys() - trial.enrolled.keys())
-            trained = Methods(methods, roster, faces)
+            gallery = everybody.updated({}, everybody.keys() - trial.enrolled.keys())
+            trained = Methods(methods, gallery, faces)
             for shot in trial.probes:
                 meetings[shot].append((trained, shot.person not in trial.enrolled))
         outcomes: dict[str, list[Outcome]] = {method: [] for method in methods}
         for shot, galleries in self.track(meetings.items(), "Recognising"):
             if picture := self.picture_of(shot):
                 for trained, stranger in galleries:
-                    face = self.largest_face(picture, trained.roster)
+                    face = self.largest_face(picture, trained.gallery)
                     for name, outcome in trained.meet(shot, stranger, face, min_confidence).items():
                         outcomes[name].append(outcome)
         return outcomes
@@ -86,10 +86,10 @@ class Run:
             self.left_out[shot.path] = f"{error.strerror}."
         return None
 
-    def largest_face(self, picture: Picture, roster: Roster) -> Face | None:
-        return next(iter(find_faces(picture, self.framing, partial(is_known, roster))), None)
+    def largest_face(self, picture: Picture, gallery: Gallery) -> Face | None:
+        return next(iter(find_faces(picture, self.framing, partial(is_known, gallery))), None)
 
 
-def roster_of(faces: dict[str, list[Face]], framing: Framing, track: Track = unseen) -> Roster:
+def gallery_of(faces: dict[str, list[Face]], framing: Framing, track: Track = unseen) -> Gallery:
     people = track(faces.items(), "Learning")
-    return Roster(framing).updated({key: learn_person(own, framing) for key, own in people if own})
+    return Gallery(framing).updated({key: learn_person(own, framing) for key, own in people if own})

@@ -8,7 +8,7 @@ from anylight.arrays import Array
 from anylight.imaging.decoding import decode
 from anylight.imaging.picture import Picture
 from anylight.imaging.views import png
-from anylight.recognizers.decision import Doubt
+from anylight.recognition.decision import RejectReason
 
 
 class UnsuitableFolder(ValueError):
@@ -69,7 +69,7 @@ class Outcome:
     """The first candidate. None if no face was found."""
     named: str | None = None
     confidence: float = 0.0
-    doubt: Doubt | None = None
+    reject_reason: RejectReason | None = None
 
     @property
     def right(self) -> bool:

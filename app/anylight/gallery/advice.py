@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from anylight.imaging.face import Face
-from anylight.recognizers.person import PersonModel
+from anylight.detection.face import Face
+from anylight.recognition.person import PersonModel
 from anylight.store.images import Image
 
 _FULL_BASIS = 3

@@ -12,9 +12,9 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
+from anylight.detection.face import Framing
 from anylight.gallery.errors import Invalid, TooLarge
 from anylight.gallery.names import IMAGE_ID, PERSON_ID
-from anylight.imaging.face import Framing
 
 MANIFEST = "manifest.json"
 

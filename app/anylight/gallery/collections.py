@@ -5,13 +5,13 @@ from enum import StrEnum
 
 from sqlalchemy import Connection
 
+from anylight.detection.face import Framing
+from anylight.gallery.context import Context
 from anylight.gallery.errors import Conflict
-from anylight.gallery.gallery import Gallery
 from anylight.gallery.lookup import collection_named
 from anylight.gallery.names import DEFAULT_COLLECTION, new_collection_name
-from anylight.imaging.face import Framing
-from anylight.recognizers import svm
-from anylight.recognizers.person import RECIPE
+from anylight.recognition import svm
+from anylight.recognition.person import RECIPE
 from anylight.store import collections, svms
 from anylight.store.collections import Collection
 from anylight.store.svms import Progress
@@ -34,21 +34,21 @@ class Summary:
     progress: Progress | None
 
 
-def every(gallery: Gallery) -> list[Summary]:
-    with gallery.database.reading() as connection:
+def every(context: Context) -> list[Summary]:
+    with context.database.reading() as connection:
         summaries = [summarise(connection, row) for row in collections.every(connection)]
     return sorted(summaries, key=lambda summary: (summary.name != DEFAULT_COLLECTION, summary.name))
 
 
-def show(gallery: Gallery, name: str) -> Summary:
-    with gallery.database.reading() as connection:
+def show(context: Context, name: str) -> Summary:
+    with context.database.reading() as connection:
         return summarise(connection, collection_named(connection, name))
 
 
-def put(gallery: Gallery, name: str, framing: Framing | None) -> tuple[Summary, bool]:
+def put(context: Context, name: str, framing: Framing | None) -> tuple[Summary, bool]:
     """Create a collection or change an empty one. Also says whether it was created."""
-    name = new_collection_name(name, gallery.settings.max_name_length)
-    with gallery.database.writing() as connection:
+    name = new_collection_name(name, context.settings.max_name_length)
+    with context.database.writing() as connection:
         created = collections.add(connection, name, framing or Framing.FACE, RECIPE)
         collection = collection_named(connection, name, lock=True)
         if framing and framing != collection.framing:
@@ -58,15 +58,15 @@ def put(gallery: Gallery, name: str, framing: Framing | None) -> tuple[Summary, 
         return summarise(connection, collection), created
 
 
-def erase(gallery: Gallery, name: str) -> None:
+def erase(context: Context, name: str) -> None:
     """Erase a collection with everyone in it. The default one is left as new."""
-    with gallery.database.erasing() as connection:
+    with context.database.erasing() as connection:
         collection = collection_named(connection, name, lock=True)
         if collection.name == DEFAULT_COLLECTION:
             collections.clear(connection, replace(collection, framing=Framing.FACE))
         else:
             collections.remove(connection, collection)
-    gallery.snapshots.let_go(collection.name)
+    context.snapshots.let_go(collection.name)
 
 
 def not_empty(name: str, framing: str) -> Conflict:

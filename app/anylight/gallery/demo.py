@@ -4,23 +4,23 @@ from functools import cache
 
 from anylight.gallery import collections, training
 from anylight.gallery.collections import Summary
+from anylight.gallery.context import Context
 from anylight.gallery.enrolment import Submission, submit
 from anylight.gallery.errors import NotFound
-from anylight.gallery.gallery import Gallery
 from anylight.gallery.uploads import Upload
 from anylight.rendering import demo
 
 COLLECTION = "demo"
 
 
-def set_up(gallery: Gallery) -> tuple[Summary, list[str]]:
+def set_up(context: Context) -> tuple[Summary, list[str]]:
     """Enrol and train the demo's people, and give their names. Repeating it changes nothing."""
-    collections.put(gallery, COLLECTION, None)
+    collections.put(context, COLLECTION, None)
     people = demo.enrolment()
     for name, files in people.items():
         submissions = [Submission(Upload(filename, data)) for filename, data in files.items()]
-        submit(gallery, COLLECTION, name, submissions)
-    return training.train(gallery, COLLECTION).collection, list(people)
+        submit(context, COLLECTION, name, submissions)
+    return training.train(context, COLLECTION).collection, list(people)
 
 
 @cache

@@ -8,17 +8,17 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection
 
+from anylight.detection.face import Face, Framing
 from anylight.gallery import advice, names
 from anylight.gallery.advice import Advice
+from anylight.gallery.context import Context
 from anylight.gallery.errors import Conflict, Refusal, TooLarge
-from anylight.gallery.gallery import Gallery
 from anylight.gallery.learning import relearn
 from anylight.gallery.lookup import collection_named, find_person, no_such_person
 from anylight.gallery.people import Profile, read_profile
 from anylight.gallery.snapshots import Snapshot, key_of
 from anylight.gallery.uploads import Upload, picture_and_faces, subject_of
-from anylight.imaging.face import Face, Framing
-from anylight.recognizers.decision import lookalike
+from anylight.recognition.decision import lookalike
 from anylight.store import collections, images, people
 from anylight.store.collections import Collection
 from anylight.store.images import Image
@@ -57,11 +57,11 @@ class Enrolment:
     advice: list[Advice]
 
 
-def enrol(gallery: Gallery, collection: str, name: str, uploads: Iterable[Upload]) -> Enrolment:
+def enrol(context: Context, collection: str, name: str, uploads: Iterable[Upload]) -> Enrolment:
     """Store every usable file, once, and relearn the person, who is created if need be."""
-    before = gallery.snapshots.current(collection)
+    before = context.snapshots.current(collection)
     submissions = [Submission(upload) for upload in uploads]
-    profile = submit(gallery, collection, name, submissions)
+    profile = submit(context, collection, name, submissions)
     if profile is None:
         return Enrolment(submissions, None, [])
     lookalikes = _lookalikes(before, profile.person, submissions)
@@ -69,29 +69,29 @@ def enrol(gallery: Gallery, collection: str, name: str, uploads: Iterable[Upload
 
 
 def submit(
-    gallery: Gallery,
+    context: Context,
     collection_name: str,
     name: str,
     submissions: Sequence[Submission],
     identity: Identity | None = None,
 ) -> Profile | None:
     """Settle each submission. Faces are found before the write begins, as that is the slow part."""
-    with gallery.database.reading() as connection:
+    with context.database.reading() as connection:
         seen = collection_named(connection, collection_name)
-        _, held = _person_and_images(gallery, connection, seen, name)
-    _find_faces(gallery, Framing(seen.framing), submissions, set(held))
+        _, held = _person_and_images(context, connection, seen, name)
+    _find_faces(context, Framing(seen.framing), submissions, set(held))
     usable = [submission for submission in submissions if not submission.refusal]
     if not usable:
         return None
 
-    with gallery.database.writing() as connection:
+    with context.database.writing() as connection:
         collection = collection_named(connection, collection_name, lock=True)
         if collection.framing != seen.framing:
             cause = "The collection's framing changed during the enrolment. Send it again."
             raise Conflict("changed_meanwhile", cause)
-        person, held = _person_and_images(gallery, connection, collection, name)
+        person, held = _person_and_images(context, connection, collection, name)
         # Another writer may have added or deleted images since the first look.
-        _find_faces(gallery, Framing(collection.framing), usable, set(held))
+        _find_faces(context, Framing(collection.framing), usable, set(held))
         usable = [submission for submission in usable if not submission.refusal]
         if person and all(submission.sha256 in held for submission in usable):
             for submission in usable:
@@ -110,21 +110,21 @@ def submit(
 
 
 def _person_and_images(
-    gallery: Gallery, connection: Connection, collection: Collection, name: str
+    context: Context, connection: Connection, collection: Collection, name: str
 ) -> tuple[Person | None, dict[str, Image]]:
     if person := find_person(connection, collection, name):
         return person, {image.sha256: image for image in images.of(connection, person)}
     if names.PERSON_ID.fullmatch(name):
         raise no_such_person(collection, name)
-    names.new_name(name, gallery.settings.max_name_length)
+    names.new_name(name, context.settings.max_name_length)
     return None, {}
 
 
 def _find_faces(
-    gallery: Gallery, framing: Framing, submissions: Sequence[Submission], held: set[str]
+    context: Context, framing: Framing, submissions: Sequence[Submission], held: set[str]
 ) -> None:
     """Give a face or a refusal to each file that the person does not have yet."""
-    limit = gallery.settings.max_images_per_person
+    limit = context.settings.max_images_per_person
     for submission in submissions:
         upload = submission.upload
         if submission.sha256 in held:
@@ -135,7 +135,7 @@ def _find_faces(
             continue
         try:
             if submission.face is None:
-                _, faces = picture_and_faces(upload, framing, gallery.settings)
+                _, faces = picture_and_faces(upload, framing, context.settings)
                 submission.face = subject_of(upload, faces, framing)
             held.add(submission.sha256)
         except Refusal as refusal:
@@ -175,6 +175,6 @@ def _lookalikes(before: Snapshot, person: Person, submissions: list[Submission])
     alike = defaultdict(list)
     for submission in submissions:
         face, image = submission.face, submission.image
-        if face and image and (other := lookalike(face, before.roster, own_key)):
+        if face and image and (other := lookalike(face, before.gallery, own_key)):
             alike[before.people[other].name].append(image)
     return [advice.on_lookalike(other, shown) for other, shown in alike.items()]

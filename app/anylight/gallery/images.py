@@ -2,8 +2,8 @@
 
 from sqlalchemy import Connection
 
+from anylight.gallery.context import Context
 from anylight.gallery.errors import NotFound
-from anylight.gallery.gallery import Gallery
 from anylight.gallery.learning import relearn
 from anylight.gallery.lookup import collection_named
 from anylight.gallery.names import IMAGE_ID, canonical
@@ -12,18 +12,18 @@ from anylight.store import collections, images, people
 
 
 def show(
-    gallery: Gallery, collection: str | None, image_id: str, max_side: int | None
+    context: Context, collection: str | None, image_id: str, max_side: int | None
 ) -> tuple[bytes, str]:
     """The image upright and with no metadata, and its media type."""
-    with gallery.database.reading() as connection:
+    with context.database.reading() as connection:
         _owner(connection, collection, image_id)
         original = images.original(connection, image_id)
     return without_metadata(original, max_side)
 
 
-def erase(gallery: Gallery, collection_name: str | None, image_id: str) -> None:
+def erase(context: Context, collection_name: str | None, image_id: str) -> None:
     """Erase an image and relearn its person, or erase them too if it was their last."""
-    with gallery.database.erasing() as connection:
+    with context.database.erasing() as connection:
         collection_name, person_id = _owner(connection, collection_name, image_id)
         collection = collection_named(connection, collection_name, lock=True)
         person = people.with_id(connection, collection, person_id)
@@ -34,7 +34,7 @@ def erase(gallery: Gallery, collection_name: str | None, image_id: str) -> None:
             relearn(connection, collection, person)
         else:
             people.remove(connection, collection, person)
-    gallery.snapshots.let_go(collection.name)
+    context.snapshots.let_go(collection.name)
 
 
 def _owner(connection: Connection, collection: str | None, image_id: str) -> tuple[str, str]:

@@ -10,9 +10,9 @@ from sqlalchemy import Connection
 from anylight.gallery import collections, names, training
 from anylight.gallery.archive import ArchivedCollection, ArchivedImage, ArchivedPerson, Reader
 from anylight.gallery.collections import SvmState
+from anylight.gallery.context import Context
 from anylight.gallery.enrolment import Identity, Submission, submit
 from anylight.gallery.errors import Conflict
-from anylight.gallery.gallery import Gallery
 from anylight.gallery.uploads import Upload
 from anylight.store import collections as stored
 from anylight.store import images, people
@@ -28,37 +28,37 @@ class Report:
 
 
 def import_(
-    gallery: Gallery, file: IO[bytes], merge: bool, progress: Callable[[int, int], None]
+    context: Context, file: IO[bytes], merge: bool, progress: Callable[[int, int], None]
 ) -> Report:
     """With `merge`, people of the same name are one person, even if they share no image."""
-    reader = Reader(file, gallery.settings.max_body_bytes)
-    plans = [(each, _plan(gallery, each, merge)) for each in reader.manifest.collections]
+    reader = Reader(file, context.settings.max_body_bytes)
+    plans = [(each, _plan(context, each, merge)) for each in reader.manifest.collections]
     report, done, total = Report(), 0, sum(len(plan) for _, plan in plans)
     for collection, plan in plans:
-        collections.put(gallery, collection.name, collection.framing)
+        collections.put(context, collection.name, collection.framing)
         for person, enrol_as in plan:
-            for batch in _batches(reader, person.images, gallery.settings.max_body_bytes):
+            for batch in _batches(reader, person.images, context.settings.max_body_bytes):
                 submissions = [_submission(reader, image) for image in batch]
-                submit(gallery, collection.name, enrol_as, submissions, _identity(person))
+                submit(context, collection.name, enrol_as, submissions, _identity(person))
                 for image, submission in zip(batch, submissions, strict=True):
                     report.added += submission.is_new
                     report.held += not (submission.is_new or submission.refusal)
                     if submission.refusal:
                         report.refused.append(f"{image.path}: {submission.refusal}")
             progress(done := done + 1, total)
-        trainable = collections.show(gallery, collection.name).svm is not SvmState.TOO_LARGE
+        trainable = collections.show(context, collection.name).svm is not SvmState.TOO_LARGE
         if collection.svm_trained and trainable:
-            training.train(gallery, collection.name)
+            training.train(context, collection.name)
     return report
 
 
 def _plan(
-    gallery: Gallery, archived: ArchivedCollection, merge: bool
+    context: Context, archived: ArchivedCollection, merge: bool
 ) -> list[tuple[ArchivedPerson, str]]:
     """Each person with the name or id to enrol them under, or a refusal of the whole import."""
-    limit = gallery.settings.max_name_length
+    limit = context.settings.max_name_length
     name = names.new_collection_name(archived.name, limit)
-    with gallery.database.reading() as connection:
+    with context.database.reading() as connection:
         collection = stored.find(connection, name)
         if collection is None or not any(stored.size(connection, collection)):
             return [(person, names.new_name(person.name, limit)) for person in archived.people]

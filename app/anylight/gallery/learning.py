@@ -2,8 +2,8 @@
 
 from sqlalchemy import Connection
 
-from anylight.imaging.face import Face, Framing
-from anylight.recognizers.person import PersonModel, learn_person
+from anylight.detection.face import Face, Framing
+from anylight.recognition.person import PersonModel, learn_person
 from anylight.store import images, people
 from anylight.store.collections import Collection
 from anylight.store.people import Person

@@ -4,7 +4,7 @@ from sqlalchemy import Connection
 
 from anylight.gallery.errors import NotFound, Unavailable
 from anylight.gallery.names import PERSON_ID, canonical
-from anylight.recognizers.person import RECIPE
+from anylight.recognition.person import RECIPE
 from anylight.store import collections, people
 from anylight.store.collections import Collection
 from anylight.store.people import Person

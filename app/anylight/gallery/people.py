@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
+from anylight.detection.face import Face
 from anylight.gallery import advice
 from anylight.gallery.advice import Advice
+from anylight.gallery.context import Context
 from anylight.gallery.errors import Conflict
-from anylight.gallery.gallery import Gallery
 from anylight.gallery.learning import stored_faces
 from anylight.gallery.lookup import collection_named, person_named
 from anylight.gallery.names import new_name
 from anylight.imaging import views
-from anylight.imaging.face import Face
-from anylight.recognizers import lighting
-from anylight.recognizers.person import PersonModel
+from anylight.recognition import lighting
+from anylight.recognition.person import PersonModel
 from anylight.store import collections, images, people
 from anylight.store.images import Image
 from anylight.store.people import Person
@@ -36,38 +36,38 @@ class Profile:
 
 
 def page(
-    gallery: Gallery, collection: str, search: str, offset: int, limit: int
+    context: Context, collection: str, search: str, offset: int, limit: int
 ) -> tuple[dict[Person, list[Image]], int]:
     """Some of the people whose names contain `search`, alphabetically, and how many there are."""
-    everyone = gallery.snapshots.current(collection).alphabetical
+    everyone = context.snapshots.current(collection).alphabetical
     if wanted := unicodedata.normalize("NFC", search).strip().casefold():
         everyone = [person for person in everyone if wanted in person.name.casefold()]
     shown = everyone[offset : offset + limit]
     own: dict[str, list[Image]] = {person.id: [] for person in shown}
-    with gallery.database.reading() as connection:
+    with context.database.reading() as connection:
         for image in images.of(connection, *shown):
             own[image.person_id].append(image)
     # Somebody with no images was erased a moment ago.
     return {person: own[person.id] for person in shown if own[person.id]}, len(everyone)
 
 
-def show(gallery: Gallery, collection: str, name: str) -> Profile:
-    with gallery.database.reading() as connection:
+def show(context: Context, collection: str, name: str) -> Profile:
+    with context.database.reading() as connection:
         person = person_named(connection, collection_named(connection, collection), name)
         return read_profile(connection, person)
 
 
-def basis(gallery: Gallery, collection: str, name: str) -> bytes:
+def basis(context: Context, collection: str, name: str) -> bytes:
     """A PNG of the person's basis images and eigenspace."""
-    with gallery.database.reading() as connection:
+    with context.database.reading() as connection:
         person = person_named(connection, collection_named(connection, collection), name)
         model = PersonModel.from_bytes(people.model(connection, person))
     return views.png(views.side_by_side(lighting.views(model.light)))
 
 
-def rename(gallery: Gallery, collection_name: str, name: str, wanted: str) -> Profile:
-    wanted = new_name(wanted, gallery.settings.max_name_length)
-    with gallery.database.writing() as connection:
+def rename(context: Context, collection_name: str, name: str, wanted: str) -> Profile:
+    wanted = new_name(wanted, context.settings.max_name_length)
+    with context.database.writing() as connection:
         collection = collection_named(connection, collection_name, lock=True)
         person = person_named(connection, collection, name)
         if people.named(connection, collection, wanted) not in (None, person):
@@ -76,12 +76,12 @@ def rename(gallery: Gallery, collection_name: str, name: str, wanted: str) -> Pr
         return read_profile(connection, replace(person, name=wanted))
 
 
-def erase(gallery: Gallery, collection_name: str, name: str) -> None:
-    with gallery.database.erasing() as connection:
+def erase(context: Context, collection_name: str, name: str) -> None:
+    with context.database.erasing() as connection:
         collection = collection_named(connection, collection_name, lock=True)
         person = person_named(connection, collection, name)
         people.remove(connection, collections.advance_images(connection, collection), person)
-    gallery.snapshots.let_go(collection.name)
+    context.snapshots.let_go(collection.name)
 
 
 def read_profile(connection: Connection, person: Person) -> Profile:

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
+from anylight.detection.face import Framing
+from anylight.detection.finding import dominant_face, find_faces
 from anylight.gallery.learning import relearn
 from anylight.imaging.decoding import UnreadableImage, decode
-from anylight.imaging.face import Framing
-from anylight.imaging.finding import dominant_face, find_faces
-from anylight.recognizers.person import RECIPE
+from anylight.recognition.person import RECIPE
 from anylight.store import collections, images, people
 from anylight.store.collections import Collection
 from anylight.store.database import Database

@@ -7,13 +7,13 @@ from functools import cached_property
 
 from sqlalchemy import Connection
 
+from anylight.detection.face import Framing
 from anylight.gallery.errors import Conflict, NotFound
 from anylight.gallery.lookup import collection_named
 from anylight.gallery.names import canonical
-from anylight.imaging.face import Framing
-from anylight.recognizers.person import PersonModel
-from anylight.recognizers.roster import Roster
-from anylight.recognizers.svm import Svm
+from anylight.recognition.gallery import Gallery
+from anylight.recognition.person import PersonModel
+from anylight.recognition.svm import Svm
 from anylight.store import collections, people, svms
 from anylight.store.collections import Collection
 from anylight.store.database import Database
@@ -33,11 +33,11 @@ class Snapshot:
     """A collection at one revision. A request reads one snapshot from start to end."""
 
     collection: Collection
-    roster: Roster
+    gallery: Gallery
     people: dict[str, Person]
-    """By roster key."""
+    """By gallery key."""
     keys: dict[str, str]
-    """Roster keys by name."""
+    """Gallery keys by name."""
     svm_slot: _SvmSlot
 
     @cached_property
@@ -52,7 +52,7 @@ class Snapshot:
 
 
 def key_of(person: Person) -> str:
-    """A person's key in the roster and the SVM. A rename leaves it, and so every model, alone."""
+    """A person's key in the gallery and the SVM. A rename leaves it, and so every model, alone."""
     return str(person.serial)
 
 
@@ -103,14 +103,14 @@ def _caught_up(connection: Connection, collection: Collection, old: Snapshot | N
     if old and old.collection == collection:
         return old
     if old and _continues(old.collection, collection):
-        since, roster = old.collection.revision, old.roster
+        since, gallery = old.collection.revision, old.gallery
         members, keys = old.people.copy(), old.keys.copy()
         erased = map(str, people.removed_since(connection, collection, since))
         removed = [key for key in erased if key in members]
         same_svm = old.collection.svm_revision == collection.svm_revision
         slot = old.svm_slot if same_svm else _SvmSlot()
     else:
-        since, roster = 0, Roster(Framing(collection.framing))
+        since, gallery = 0, Gallery(Framing(collection.framing))
         members, keys, removed, slot = {}, {}, [], _SvmSlot()
 
     changed, models = {}, {}
@@ -124,8 +124,8 @@ def _caught_up(connection: Connection, collection: Collection, old: Snapshot | N
     members.update(changed)
     keys.update((person.name, key) for key, person in changed.items())
     if models or removed:
-        roster = roster.updated(models, removed)
-    return Snapshot(collection, roster, members, keys, slot)
+        gallery = gallery.updated(models, removed)
+    return Snapshot(collection, gallery, members, keys, slot)
 
 
 def _continues(old: Collection, new: Collection) -> bool:

@@ -8,12 +8,12 @@ from sqlalchemy import Connection
 
 from anylight.arrays import Floats
 from anylight.gallery.collections import Summary, SvmState, show, summarise
+from anylight.gallery.context import Context
 from anylight.gallery.errors import Conflict, Refusal, Unavailable
-from anylight.gallery.gallery import Gallery
 from anylight.gallery.learning import stored_faces
 from anylight.gallery.lookup import collection_named
 from anylight.gallery.snapshots import Snapshot
-from anylight.recognizers.svm import MAX_IMAGES, MAX_PEOPLE, train_svm
+from anylight.recognition.svm import MAX_IMAGES, MAX_PEOPLE, train_svm
 from anylight.store import svms
 from anylight.store.collections import Collection
 from anylight.store.errors import StoreError
@@ -35,18 +35,18 @@ class _ImagesChanged(Exception):
     pass
 
 
-def train(gallery: Gallery, name: str) -> Report:
+def train(context: Context, name: str) -> Report:
     """Return once the SVM is current, starting again if the images change under it."""
     started = time.perf_counter()
     for _ in range(_ATTEMPTS):
-        snapshot = gallery.snapshots.current(name)
-        summary = show(gallery, name)
+        snapshot = context.snapshots.current(name)
+        summary = show(context, name)
         if summary.svm is SvmState.TOO_LARGE:
             raise too_large(summary.name)
         if summary.svm is SvmState.CURRENT:
             return Report(summary, False, time.perf_counter() - started)
         with suppress(_ImagesChanged):
-            summary = _Training(gallery, snapshot).run()
+            summary = _Training(context, snapshot).run()
             return Report(summary, True, time.perf_counter() - started)
     raise Conflict(
         "changed_meanwhile",
@@ -65,8 +65,8 @@ def too_large(name: str) -> Conflict:
 class _Training:
     """One attempt. It holds no lock while it works, and stores nothing if the images change."""
 
-    def __init__(self, gallery: Gallery, snapshot: Snapshot) -> None:
-        self._gallery = gallery
+    def __init__(self, context: Context, snapshot: Snapshot) -> None:
+        self._context = context
         self._snapshot = snapshot
         self._next_report = 0.0
 
@@ -78,7 +78,7 @@ class _Training:
                 self._images(), lambda done, total: self._report("fitting", done, total)
             )
             arrays = svm.to_bytes()
-            with self._gallery.database.writing() as connection:
+            with self._context.database.writing() as connection:
                 collection = self._unchanged(connection, lock=True)
                 if collection.svm_revision is None:
                     collection = svms.save(connection, collection, arrays)
@@ -90,24 +90,24 @@ class _Training:
         aligned: dict[str, Floats] = {}
         for key, person in self._snapshot.people.items():
             self._report("reading", len(aligned), len(self._snapshot.people))
-            with self._gallery.database.reading() as connection:
+            with self._context.database.reading() as connection:
                 self._unchanged(connection)
                 faces = stored_faces(connection, person)
-            aligned[key] = self._snapshot.roster[key].aligned_images(faces)
+            aligned[key] = self._snapshot.gallery[key].aligned_images(faces)
         return aligned
 
     def _report(self, stage: str, done: int, total: int) -> None:
-        if self._gallery.stopping.is_set():
+        if self._context.stopping.is_set():
             raise Unavailable("stopping", "The server is stopping. Train again once it is back.")
         if time.monotonic() >= self._next_report:
-            with self._gallery.database.writing() as connection:
+            with self._context.database.writing() as connection:
                 collection = self._unchanged(connection, lock=True)
                 svms.report(connection, collection, Progress(stage, done, total))
             self._next_report = time.monotonic() + _REPORT_SECONDS
 
     def _report_end(self) -> None:
         # A report that cannot be withdrawn lapses by itself.
-        with suppress(Refusal, StoreError), self._gallery.database.writing() as connection:
+        with suppress(Refusal, StoreError), self._context.database.writing() as connection:
             collection = collection_named(connection, self._snapshot.collection.name, lock=True)
             svms.report(connection, collection, None)
 

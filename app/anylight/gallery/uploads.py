@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
+from anylight.detection.face import Face, Framing
+from anylight.detection.finding import dominant_face, find_faces
 from anylight.gallery.errors import Invalid, TooLarge
 from anylight.imaging.decoding import TooManyPixels, UnreadableImage, decode, without_metadata
-from anylight.imaging.face import Face, Framing
-from anylight.imaging.finding import dominant_face, find_faces
 from anylight.imaging.picture import Picture
 from anylight.settings import Settings
 

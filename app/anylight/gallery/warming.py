@@ -4,25 +4,25 @@ from contextlib import suppress
 
 import numpy as np
 
+from anylight.detection.face import SIDE, Framing
+from anylight.detection.finding import find_faces
+from anylight.gallery.context import Context
 from anylight.gallery.errors import NotFound
-from anylight.gallery.gallery import Gallery
 from anylight.imaging.decoding import decode
-from anylight.imaging.face import SIDE, Framing
-from anylight.imaging.finding import find_faces
 from anylight.imaging.views import png
-from anylight.recognizers.decision import recognise
-from anylight.recognizers.relit import Relit
+from anylight.recognition.decision import recognise
+from anylight.recognition.relit import Relit
 from anylight.store import collections
 
 
-def warm_up(gallery: Gallery) -> None:
+def warm_up(context: Context) -> None:
     """Load every collection, the decoder, the detector and the compiled kernels."""
     noise = decode(png(np.random.default_rng(0).integers(0, 256, (SIDE, SIDE), np.uint8)))
     [face] = find_faces(noise, Framing.WHOLE)
-    with gallery.database.reading() as connection:
+    with context.database.reading() as connection:
         stored = collections.every(connection)
     if any(collection.framing == Framing.FACE for collection in stored):
         find_faces(noise, Framing.FACE)
     for collection in stored:
         with suppress(NotFound):
-            recognise(face, gallery.snapshots.current(collection.name).roster, Relit(), 1)
+            recognise(face, context.snapshots.current(collection.name).gallery, Relit(), 1)

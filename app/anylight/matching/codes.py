@@ -16,10 +16,10 @@ from anylight.arrays import Array, Floats
 
 GRID = 8
 CELLS = GRID * GRID
-"""The frame is cut into GRID × GRID cells. Each keeps 4 × 4 bytes, as two 64-bit words."""
+"""The crop is cut into GRID × GRID cells. Each keeps 4 × 4 bytes, as two 64-bit words."""
 CELL_BITS = 128
 MARGIN = 3 / 16
-"""How much is coded around the frame on each side, as a share of its size."""
+"""How much is coded around the crop on each side, as a share of its size."""
 
 _REACH = 3
 _TAPS = 2 * _REACH + 1

@@ -1,4 +1,4 @@
-"""How well each cell fits once the pose is known, held in place and free to give a little."""
+"""How well each cell fits once the transform is known, held in place and free to give a little."""
 
 import numpy as np
 from numba import njit
@@ -6,7 +6,7 @@ from numba import njit
 from anylight.arrays import Array, Floats
 from anylight.matching.bits import differing
 from anylight.matching.codes import BANDS, CELL_BITS, CELLS, GRID, Band
-from anylight.matching.poses import MOVEMENTS
+from anylight.matching.transforms import MOVEMENTS
 
 REACH = 3
 WIDTH = 8
@@ -26,16 +26,18 @@ def _costs() -> tuple[Array, Array]:
 _COSTS, _HELD = _costs()
 
 
-def neighbourhoods(words: Array, band: Band, looks: Array, poses: Floats) -> tuple[Array, Array]:
-    """Each cell's lead over chance, in bits, by its best look, at each place near its pose.
+def neighbourhoods(
+    words: Array, band: Band, templates: Array, transforms: Floats
+) -> tuple[Array, Array]:
+    """Each cell's lead over chance, in bits, by its best light, at each place near it.
 
-    `looks` is (n, bands, looks, 2, CELLS) and `poses` (n, 4). Returns the leads (n, CELLS, places),
-    and how far the middle place is from the cell's home, in pixels (n, CELLS, 2).
+    `templates` is (n, bands, lights, 2, CELLS) and `transforms` (n, 4). Returns the leads
+    (n, CELLS, places), and how far the middle place is from home, in pixels (n, CELLS, 2).
     """
-    moved = np.rint(poses @ (band.side * MOVEMENTS.reshape(-1, 4).T)).reshape(-1, CELLS, 2)
+    moved = np.rint(transforms @ (band.side * MOVEMENTS.reshape(-1, 4).T)).reshape(-1, CELLS, 2)
     room = band.corners[0, 0] - WIDTH // 2
     moved = np.clip(moved.astype(np.intp), -room, room)
-    return _leads(words, looks, BANDS.index(band), band.corners + moved, 2 * band.stride), moved
+    return _leads(words, templates, BANDS.index(band), band.corners + moved, 2 * band.stride), moved
 
 
 def agreement(leads: Array) -> Floats:
@@ -44,12 +46,12 @@ def agreement(leads: Array) -> Floats:
 
 
 @njit(cache=True, nogil=True)
-def _leads(words: Array, looks: Array, band: int, corners: Array, half: int) -> Array:
-    leads = np.empty((len(looks), CELLS, _PLACES), np.int16)
+def _leads(words: Array, templates: Array, band: int, corners: Array, half: int) -> Array:
+    leads = np.empty((len(templates), CELLS, _PLACES), np.int16)
     upper, lower = np.empty(_PLACES, np.uint64), np.empty(_PLACES, np.uint64)
     fewest = np.empty(_PLACES, np.int64)
     flat, side = words.ravel(), len(words)
-    for n in range(len(looks)):
+    for n in range(len(templates)):
         for cell in range(CELLS):
             start = (corners[n, cell, 0] - REACH) * side + corners[n, cell, 1] - REACH
             for row in range(_ROWS):
@@ -58,8 +60,11 @@ def _leads(words: Array, looks: Array, band: int, corners: Array, half: int) -> 
                     upper[row * WIDTH + column] = flat[above + np.uint64(column)]
                     lower[row * WIDTH + column] = flat[below + np.uint64(column)]
             fewest[:] = CELL_BITS
-            for look in range(looks.shape[2]):
-                first, second = looks[n, band, look, 0, cell], looks[n, band, look, 1, cell]
+            for light in range(templates.shape[2]):
+                first, second = (
+                    templates[n, band, light, 0, cell],
+                    templates[n, band, light, 1, cell],
+                )
                 for at in range(_PLACES):
                     wrong = differing(first, upper[at]) + differing(second, lower[at])
                     fewest[at] = min(fewest[at], wrong)

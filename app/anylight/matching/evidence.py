@@ -20,8 +20,8 @@ _USUAL_AGREEMENT = 0.1
 _GREATEST_LEAD = 3.5
 """Or one trait that the other people lack, shared with a stranger, could carry a name."""
 
-# Against one view, at most one stranger in 100 passes _HUNDREDTH. Each _DECADE more is ten times
-# rarer.
+# Against one cluster, at most one stranger in 100 passes _HUNDREDTH. Each _DECADE more is ten
+# times rarer.
 _HUNDREDTH = 1.18
 _DECADE = 0.125
 
@@ -33,14 +33,14 @@ _FOR_THINGS = 0.06
 
 
 @dataclass(frozen=True, eq=False)
-class Usual:
+class Cohort:
     """How each cell of one probe fits just anybody."""
 
     mean: Floats
     spread: Floats
 
     @classmethod
-    def among(cls, others: Floats, rendered: Floats) -> "Usual":
+    def among(cls, others: Floats, rendered: Floats) -> "Cohort":
         """From its cells' fits, (n, CELLS), to other people and, if they are few, to heads."""
         count = len(others)
         worth = _RENDERED_WORTH * max(1 - count / ENOUGH_OTHERS, 0)
@@ -52,17 +52,17 @@ class Usual:
         variance = (variance + variance.mean()) / 2
         return cls(mean, np.sqrt(np.maximum(variance, 0.03**2) * _clarity(float(mean.mean()))))
 
-    def lead(self, cells: Floats) -> Floats:
+    def z_scores(self, cells: Floats) -> Floats:
         """How far each cell fits better than usual, in spreads. One that does not has no vote."""
         return np.asarray(np.clip((cells - self.mean) / self.spread, 0, _GREATEST_LEAD))
 
     def score(self, cells: Floats) -> Floats:
         """The root mean square lead. Strangers get about 0.7."""
-        return np.asarray(np.sqrt(np.square(self.lead(cells)).mean(axis=-1)))
+        return np.asarray(np.sqrt(np.square(self.z_scores(cells)).mean(axis=-1)))
 
 
 def confidence(score: float, chances: int) -> float:
-    """The chance that a stranger would score less than this against each of so many views."""
+    """The chance that a stranger would score less than this against each of so many clusters."""
     odds = 10 ** ((_HUNDREDTH - score) / _DECADE) / 100
     return math.exp(-chances * odds)
 

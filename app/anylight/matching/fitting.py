@@ -1,4 +1,4 @@
-"""A face's codes, and their fit to templates: the pose first, then every cell."""
+"""A face's codes, and their fit to templates: the transform first, then every cell."""
 
 from dataclasses import dataclass
 
@@ -8,14 +8,14 @@ from anylight.arrays import Array, Floats
 from anylight.matching.codes import BANDS, encode, respond
 from anylight.matching.elastic import agreement, neighbourhoods
 from anylight.matching.refining import refine
-from anylight.matching.search import POSES, search
+from anylight.matching.search import TRANSFORMS, search
 
 _PROBE_SEED = 0
 
 
 @dataclass(frozen=True, eq=False)
 class Codes:
-    """A face as a probe. What it is fitted to are `looks`: (bands, looks, 2, CELLS) each."""
+    """A face as a probe. What it is fitted to are `templates`: (bands, lights, 2, CELLS) each."""
 
     coarse: Array
     fine: Array
@@ -26,25 +26,25 @@ class Codes:
         pairs = zip(logs, BANDS, strict=True)
         return cls(*(encode(respond(log, _PROBE_SEED), band) for log, band in pairs))
 
-    def poses(self, templates: Array) -> tuple[Floats, Floats]:
-        """The best pose on each `plain` template, (n, 4), and roughly how well it fits, (n,)."""
+    def transforms(self, templates: Array) -> tuple[Floats, Floats]:
+        """The best transform on each `plain` template, (n, 4), and roughly its fit, (n,)."""
         fits = search(self.coarse, templates)
         best = fits.argmax(axis=1)
-        return POSES[best], fits[np.arange(len(best)), best]
+        return TRANSFORMS[best], fits[np.arange(len(best)), best]
 
-    def cells(self, looks: Array, poses: Floats) -> Floats:
+    def cells(self, templates: Array, transforms: Floats) -> Floats:
         """How far each cell's agreement is above chance, from −0.5 to 0.5: (n, CELLS)."""
         by_band = [
-            agreement(neighbourhoods(words, band, looks, poses)[0])
+            agreement(neighbourhoods(words, band, templates, transforms)[0])
             for words, band in zip((self.coarse, self.fine), BANDS, strict=True)
         ]
         return np.asarray(sum(shares.sum(axis=1) for shares in by_band) / (2 * len(BANDS)))
 
-    def exact_pose(self, looks: Array, pose: Floats) -> Floats:
-        """`pose` on one face's looks, to a fraction of a pixel."""
-        return refine(self.fine, looks, pose)
+    def exact_transform(self, templates: Array, transform: Floats) -> Floats:
+        """`transform` on one face's templates, to a fraction of a pixel."""
+        return refine(self.fine, templates, transform)
 
 
-def plain(looks: Array) -> Array:
+def plain(templates: Array) -> Array:
     """The coarse templates under the enrolled light, (n, 2, CELLS)."""
-    return np.ascontiguousarray(looks[:, 0, 0])
+    return np.ascontiguousarray(templates[:, 0, 0])

@@ -14,7 +14,7 @@ class Reference:
     slopes: Floats
     """The average head's slopes across and down, over the fine canvas."""
     strangers: Array
-    """The looks of heads who are nobody. They stand in for other people in a small gallery."""
+    """The templates of heads who are nobody. They stand in for other people in a small gallery."""
     typical: Floats
     """Unit filters for the average head's coarse codes under several lights."""
 

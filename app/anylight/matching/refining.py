@@ -1,4 +1,4 @@
-"""Sharpening a pose to a fraction of a pixel."""
+"""Sharpening a transform to a fraction of a pixel."""
 
 import numpy as np
 from numba import njit
@@ -6,47 +6,47 @@ from numba import njit
 from anylight.arrays import Array, Floats
 from anylight.matching.codes import CELLS, FINE
 from anylight.matching.elastic import REACH, WIDTH, neighbourhoods
-from anylight.matching.poses import MOVEMENTS, distance
+from anylight.matching.transforms import MOVEMENTS, distance
 
 _STILL = 0.6 / 64
-"""A movement below this share of the frame is more often a shading edge than a moved face."""
+"""A movement below this share of the crop is more often a shading edge than a moved face."""
 _STEPS = np.array([1, 1, 2.5, 2.5]) / FINE.side
 
 
-def refine(words: Array, looks: Array, pose: Floats) -> Floats:
-    """The best pose near `pose` of fine `words` on one face's `looks`."""
-    leads, moved = neighbourhoods(words, FINE, looks[None], pose[None])
+def refine(words: Array, templates: Array, transform: Floats) -> Floats:
+    """The best transform near `transform` of fine `words` on one face's `templates`."""
+    leads, moved = neighbourhoods(words, FINE, templates[None], transform[None])
     fits = leads[0].reshape(CELLS, -1, WIDTH).astype(np.float32)
-    found: Floats = _climb(fits, FINE.side * MOVEMENTS, REACH - moved[0], pose, _STEPS)
+    found: Floats = _climb(fits, FINE.side * MOVEMENTS, REACH - moved[0], transform, _STEPS)
     return np.zeros(4) if distance(found) < _STILL else found
 
 
 @njit(cache=True, nogil=True)
 def _climb(fits: Floats, movements: Floats, homes: Array, start: Floats, steps: Floats) -> Floats:
-    pose = start.copy()
-    best = _fit(fits, movements, homes, pose)
+    transform = start.copy()
+    best = _fit(fits, movements, homes, transform)
     for stride in (0.8, 0.4, 0.4, 0.2, 0.1):
-        for part in range(len(pose)):
+        for part in range(len(transform)):
             for step in (stride * steps[part], -stride * steps[part]):
                 while True:
-                    pose[part] += step
-                    fit = _fit(fits, movements, homes, pose)
+                    transform[part] += step
+                    fit = _fit(fits, movements, homes, transform)
                     if fit <= best:
-                        pose[part] -= step
+                        transform[part] -= step
                         break
                     best = fit
-    return pose
+    return transform
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _fit(fits: Floats, movements: Floats, homes: Array, pose: Floats) -> float:
+def _fit(fits: Floats, movements: Floats, homes: Array, transform: Floats) -> float:
     """The sum of squared leads, each read between pixels from its cell's neighbourhood."""
     total = 0.0
     for cell in range(CELLS):
         y, x = float(homes[cell, 0]), float(homes[cell, 1])
-        for part in range(len(pose)):
-            y += movements[cell, 0, part] * pose[part]
-            x += movements[cell, 1, part] * pose[part]
+        for part in range(len(transform)):
+            y += movements[cell, 0, part] * transform[part]
+            x += movements[cell, 1, part] * transform[part]
         if 1 <= y < fits.shape[1] - 2 and 1 <= x < fits.shape[1] - 2:
             row, column = int(y), int(x)
             down, across = _cubic(y - row), _cubic(x - column)

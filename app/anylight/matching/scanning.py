@@ -20,15 +20,15 @@ def sketches(templates: Array) -> Array:
 
 
 @njit(cache=True, nogil=True)
-def scan(posed: Array, enrolled: Array) -> Floats:
-    """Each of the `enrolled` sketches by its best fit to any of a probe's `posed` sketches."""
+def scan(transformed: Array, enrolled: Array) -> Floats:
+    """Each of the `enrolled` sketches by its best fit to a probe's `transformed` ones."""
     count = enrolled.shape[2]
     best, fits = np.zeros(count, np.float32), np.empty(count, np.uint16)
     wrong = np.empty(count, np.int16)
-    for pose in range(posed.shape[2]):
+    for transform in range(transformed.shape[2]):
         fits[:] = 0
-        for cell in range(posed.shape[1]):
-            first, second = posed[0, cell, pose], posed[1, cell, pose]
+        for cell in range(transformed.shape[1]):
+            first, second = transformed[0, cell, transform], transformed[1, cell, transform]
             upper, lower = enrolled[0, cell], enrolled[1, cell]
             for n in range(count):
                 wrong[n] = differing(first, upper[n]) + differing(second, lower[n])

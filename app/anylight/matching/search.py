@@ -1,4 +1,4 @@
-"""Finding the pose at which a probe best fits each of many templates."""
+"""Finding the transform at which a probe best fits each of many templates."""
 
 import numpy as np
 from numba import njit
@@ -6,24 +6,24 @@ from numba import njit
 from anylight.arrays import Array, Floats
 from anylight.matching.bits import differing
 from anylight.matching.codes import CELL_BITS, CELLS, COARSE
-from anylight.matching.poses import MOVEMENTS, WINDOW, PoseGrid, add_poses
+from anylight.matching.transforms import MOVEMENTS, WINDOW, TransformGrid, add_transforms
 
-_GRID = PoseGrid.of(COARSE.side, (0, -2.5, 2.5, -5, 5), (0, -0.04, 0.04, -0.08, 0.08), 0.15)
-POSES = _GRID.poses
+_GRID = TransformGrid.of(COARSE.side, (0, -2.5, 2.5, -5, 5), (0, -0.04, 0.04, -0.08, 0.08), 0.15)
+TRANSFORMS = _GRID.transforms
 
 
 def search(words: Array, templates: Array) -> Floats:
-    """How well coarse `words` fit each of `templates` (n, 2, CELLS) at each of POSES: (n, poses).
+    """How well coarse `words` fit each of `templates` (n, 2, CELLS) at each of TRANSFORMS.
 
     A cell that fits no better than chance counts as nothing, and not as evidence against. So
-    shadow and cover cannot pull the pose away.
+    shadow and cover cannot pull the transform away.
     """
     return np.asarray(_search(words, templates, COARSE.corners, _GRID.starts, _GRID.weights))
 
 
-def posed(words: Array, poses: Floats) -> Array:
-    """The probe's own cells at each of `poses`, to set against templates: (n, 2, CELLS)."""
-    moved = np.rint(COARSE.side * np.einsum("cdp,np->dnc", MOVEMENTS, poses)).astype(np.intp)
+def transformed(words: Array, transforms: Floats) -> Array:
+    """The probe's own cells at each of `transforms`, to set against templates: (n, 2, CELLS)."""
+    moved = np.rint(COARSE.side * np.einsum("cdp,np->dnc", MOVEMENTS, transforms)).astype(np.intp)
     rows, columns = COARSE.corners.T[:, None] + moved
     return np.stack([words[rows, columns], words[rows + 2 * COARSE.stride, columns]], axis=1)
 
@@ -58,7 +58,7 @@ def _search(
                 lead = np.uint16(max(np.int16(CELL_BITS // 2 - np.int16(vote[at])), np.int16(0)))
                 vote[at] = np.uint16(lead * lead) >> np.uint16(3)
         totals[:] = 0
-        add_poses(votes, starts, totals)
-        for pose in range(len(weights)):
-            fits[n, pose] = totals[pose] * weights[pose]
+        add_transforms(votes, starts, totals)
+        for transform in range(len(weights)):
+            fits[n, transform] = totals[transform] * weights[transform]
     return fits

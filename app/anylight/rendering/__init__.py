@@ -2,6 +2,6 @@
 
 from anylight.rendering.camera import Camera, render_crop, render_portrait
 from anylight.rendering.head import Head
-from anylight.rendering.shading import Light
+from anylight.rendering.lamps import Light
 
 __all__ = ["Camera", "Head", "Light", "render_crop", "render_portrait"]

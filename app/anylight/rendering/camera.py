@@ -8,7 +8,7 @@ import numpy as np
 from anylight.arrays import Array
 from anylight.rendering.clay import EYE_ROW, HEIGHT, WIDTH
 from anylight.rendering.head import Head, Surface, surface
-from anylight.rendering.shading import Light, shade
+from anylight.rendering.lamps import Light, shade
 
 CROP_WIDTH, CROP_HEIGHT = 168, 192
 CROP_LEFT, CROP_TOP = (WIDTH - CROP_WIDTH) // 2, EYE_ROW - round(0.235 * CROP_HEIGHT)

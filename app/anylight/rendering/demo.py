@@ -10,7 +10,7 @@ from anylight.arrays import Array
 from anylight.imaging.views import png
 from anylight.rendering.camera import CROP_LEFT, CROP_TOP, Camera, render_portrait
 from anylight.rendering.head import Head
-from anylight.rendering.shading import Light
+from anylight.rendering.lamps import Light
 
 PEOPLE = {"ada": Head(5), "ben": Head(7), "cleo": Head(2), "dev": Head(1), "eli": Head(3)}
 STRANGER = Head(8)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from anylight.gallery import people
-from anylight.gallery.gallery import Gallery
+from anylight.gallery.context import Context
 from anylight.gallery.names import DEFAULT_COLLECTION
 from anylight.gallery.recognition import Method
 from scripts.benchmark import calls
@@ -28,7 +28,7 @@ def run(bench: Bench) -> None:
         times = in_turns(work | {(_METRICS, HTTP): jobs(subject.server.client.send, scrapes)})
         written = defaultdict(list)
         for way in WAYS * bench.count(9):
-            for label, call in _writes(bench, subject.gallery, photo):
+            for label, call in _writes(bench, subject.context, photo):
                 written[label, way].append(subject.time(way, call))
         times |= medians(written)
     labels = dict.fromkeys(label for label, _ in times)
@@ -45,7 +45,7 @@ def _reads(bench: Bench, subject: Subject, photo: bytes) -> dict[str, list[Call]
     probes = bench.probes_with_faces(subject.server, 200)
     crops = [crop for _, crop in probes]
     names = list(bench.photos.enrolled)[: bench.count(38)]
-    images = [people.show(subject.gallery, DEFAULT_COLLECTION, n).images[0].id for n in names]
+    images = [people.show(subject.context, DEFAULT_COLLECTION, n).images[0].id for n in names]
     return {
         _DEFAULT: [calls.recognise(crop) for crop in crops],
         "`POST /recognize?explain=true`": [calls.recognise(crop, explain=True) for crop in crops],
@@ -64,7 +64,7 @@ def _reads(bench: Bench, subject: Subject, photo: bytes) -> dict[str, list[Call]
     }
 
 
-def _writes(bench: Bench, gallery: Gallery, photo: bytes) -> Iterator[tuple[str, Call]]:
+def _writes(bench: Bench, context: Context, photo: bytes) -> Iterator[tuple[str, Call]]:
     """A round that leaves the gallery as it was. Each call is made before the next is drawn."""
     crops = bench.photos.newcomer
     yield "`POST /enroll`, one crop", calls.enrol("one", crops[:1])
@@ -72,7 +72,7 @@ def _writes(bench: Bench, gallery: Gallery, photo: bytes) -> Iterator[tuple[str,
     yield "`DELETE /people/{person}`, 12 megapixels", calls.erase_person("large")
     yield "`DELETE /people/{person}`", calls.erase_person("one")
     yield f"`POST /enroll`, {len(crops)} crops", calls.enrol(NEWCOMER, crops)
-    image = people.show(gallery, DEFAULT_COLLECTION, NEWCOMER).images[-1]
+    image = people.show(context, DEFAULT_COLLECTION, NEWCOMER).images[-1]
     yield "`DELETE /images/{id}`", calls.erase_image(image.id)
     yield "`PATCH /people/{person}`", calls.rename(NEWCOMER, "renamed")
     yield "`DELETE /people/{person}`", calls.erase_person("renamed")

@@ -9,10 +9,10 @@ from statistics import median
 
 from PIL import Image
 
+from anylight.detection.face import Face
 from anylight.gallery.names import DEFAULT_COLLECTION
 from anylight.gallery.recognition import Method
 from anylight.imaging.decoding import decode
-from anylight.imaging.face import Face
 from scripts.benchmark import calls
 from scripts.benchmark.bench import HTTP, IN_PROCESS, WAYS, Bench, Subject, answer
 from scripts.benchmark.calls import Call, Request
@@ -140,7 +140,7 @@ def _full_decode(file: bytes) -> None:
 
 def _textbook_jobs(subject: Subject, files: list[bytes]) -> dict[str, list[Job]]:
     """It is handed the bases and a decoded 64×64 image. Its time varies little, so few will do."""
-    roster = subject.gallery.snapshots.current(DEFAULT_COLLECTION).roster
-    bases = [person.light.basis for person in roster.values()]
+    gallery = subject.context.snapshots.current(DEFAULT_COLLECTION).gallery
+    bases = [person.light.basis for person in gallery.values()]
     images = [Face.whole(decode(file)).sample().ravel() for file in files[::5]]
     return {IN_PROCESS: jobs(partial(textbook.supports, bases), images)}

@@ -87,7 +87,7 @@ def _changes(bench: Bench, subjects: dict[int, Subject]) -> _Times:
 
 
 def _facts(bench: Bench, subject: Subject) -> dict[str, float]:
-    names = subject.gallery.snapshots.current(DEFAULT_COLLECTION).keys
+    names = subject.context.snapshots.current(DEFAULT_COLLECTION).keys
     sources = Counter(name.split()[0] for name in names)
     facts: dict[str, float] = {
         "Added from `lfw-singles`": sources["lfw"],

@@ -7,8 +7,8 @@ from anylight.api import replies
 from anylight.api.calls import Call, Route
 from anylight.api.manual import Terms, errors
 from anylight.api.parameters import NameInPath
+from anylight.detection.face import Framing
 from anylight.gallery import collections
-from anylight.imaging.face import Framing
 
 router = APIRouter(route_class=Route, tags=["Collections"], responses=errors(401, 403, 404))
 
@@ -26,14 +26,14 @@ class CollectionSettings(BaseModel):
 @router.get("/collections", summary="List collections")
 async def list_collections(call: Call) -> replies.Collections:
     """`default` first, then the rest by name."""
-    every = await call.service.read(collections.every, call.service.gallery)
+    every = await call.service.read(collections.every, call.service.context)
     return replies.Collections.model_validate({"collections": every})
 
 
 @router.get("/collections/{name}", summary="Show a collection, and the progress of its training")
 async def show_collection(call: Call, name: NameInPath) -> replies.Collection:
     """Any replica can answer, whichever one is training."""
-    summary = await call.service.read(collections.show, call.service.gallery, name)
+    summary = await call.service.read(collections.show, call.service.context, name)
     return replies.Collection.model_validate(summary)
 
 
@@ -50,7 +50,7 @@ async def put_collection(
     """A key that is left out keeps its value. A new collection has `face` framing."""
     framing = settings.framing if settings else None
     summary, created = await call.service.write(
-        collections.put, call.service.gallery, name, framing
+        collections.put, call.service.context, name, framing
     )
     response.status_code = 201 if created else 200
     return replies.Collection.model_validate(summary)
@@ -61,4 +61,4 @@ async def put_collection(
 )
 async def erase_collection(call: Call, name: NameInPath) -> None:
     """With everyone in it. `default` is left empty, as new."""
-    await call.service.write(collections.erase, call.service.gallery, name)
+    await call.service.write(collections.erase, call.service.context, name)

@@ -17,7 +17,7 @@ ProbeName = Annotated[str, Path(description="From `GET /demo`.", examples=["ada-
 @router.post("/demo", summary="Enrol the demo's people", responses=errors(404, 409, 507))
 async def set_up_demo(call: Call) -> replies.Demo:
     """Rendered heads, enrolled and trained in the collection `demo`. It is safe to repeat."""
-    summary, names = await call.service.train(demo.set_up, call.service.gallery)
+    summary, names = await call.service.train(demo.set_up, call.service.context)
     collection = replies.Collection.model_validate(summary)
     return replies.Demo(
         collection=collection, people=names, probes=(await list_probes(call)).probes

@@ -34,7 +34,7 @@ async def enroll(call: Call, collection: Collection = DEFAULT_COLLECTION) -> rep
     """
     service = call.service
     done = await service.write(
-        enrolment.enrol, service.gallery, collection, call.person, call.uploads
+        enrolment.enrol, service.context, collection, call.person, call.uploads
     )
     faults = [
         (each.upload.filename, problems.of_refusal(call, each.refusal))
@@ -71,7 +71,7 @@ async def train(call: Call, collection: Collection = DEFAULT_COLLECTION) -> repl
 
     It answers when it is done. Until then, `GET /collections/{name}` shows its progress.
     """
-    report = await call.service.train(training.train, call.service.gallery, collection)
+    report = await call.service.train(training.train, call.service.context, collection)
     return replies.Training.model_validate(report)
 
 
@@ -86,7 +86,7 @@ async def show_image(
 ) -> Response:
     """Re-encoded as JPEG or PNG, so that it carries no GPS position or other metadata."""
     data, kind = await call.service.read(
-        images.show, call.service.gallery, collection, id, max_side
+        images.show, call.service.context, collection, id, max_side
     )
     return Response(data, media_type=kind)
 
@@ -94,7 +94,7 @@ async def show_image(
 @router.delete("/images/{id}", summary="Erase an image", status_code=204, responses=errors(507))
 async def erase_image(call: Call, id: ImageId, collection: OwnCollection = None) -> None:  # noqa: A002
     """The person is learnt again without it. A person's last image takes them with it."""
-    await call.service.write(images.erase, call.service.gallery, collection, id)
+    await call.service.write(images.erase, call.service.context, collection, id)
 
 
 @router.post(
@@ -106,7 +106,7 @@ async def erase_image(call: Call, id: ImageId, collection: OwnCollection = None)
 )
 async def preview(call: Call, max_side: MaxSide = None) -> Response:
     """For HEIC, TIFF, PGM and the like. Nothing is stored."""
-    settings = call.service.gallery.settings
+    settings = call.service.context.settings
     data, kind = await call.service.compute(uploads.preview, call.uploads[0], settings, max_side)
     return Response(data, media_type=kind)
 

@@ -18,7 +18,7 @@ router = APIRouter(route_class=Route, tags=["Operation"], responses=errors())
 )
 async def health(call: Call) -> replies.Health:
     """200 once the models are loaded, for as long as the database answers. It needs no key."""
-    await call.service.read(call.service.gallery.snapshots.current, DEFAULT_COLLECTION)
+    await call.service.read(call.service.context.snapshots.current, DEFAULT_COLLECTION)
     return replies.Health(status="ok")
 
 
@@ -31,5 +31,5 @@ async def health(call: Call) -> replies.Health:
 async def metrics(call: Call) -> PlainTextResponse:
     """Latency by route, outcomes and the gallery's size. No label holds a name."""
     service, counted = call.service, call.state.metrics
-    text = await service.read(lambda: counted.text(collections.every(service.gallery)))
+    text = await service.read(lambda: counted.text(collections.every(service.context)))
     return PlainTextResponse(text, media_type="text/plain; version=0.0.4")

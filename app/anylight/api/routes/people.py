@@ -30,8 +30,8 @@ async def list_people(
     limit: Annotated[int, Query(ge=1, le=1000, description="How many to return.")] = 100,
 ) -> replies.People:
     """In alphabetical order, a page at a time."""
-    gallery = call.service.gallery
-    page, total = await call.service.read(people.page, gallery, collection, search, offset, limit)
+    context = call.service.context
+    page, total = await call.service.read(people.page, context, collection, search, offset, limit)
     shown = [
         replies.Person.model_validate(vars(person) | {"images": images})
         for person, images in page.items()
@@ -49,7 +49,7 @@ async def draw_basis(
     call: Call, person: PersonInPath, collection: Collection = DEFAULT_COLLECTION
 ) -> Response:
     """The three basis images and the normalised eigenspace, side by side."""
-    drawn = await call.service.read(people.basis, call.service.gallery, collection, person)
+    drawn = await call.service.read(people.basis, call.service.context, collection, person)
     return Response(drawn, media_type="image/png")
 
 
@@ -58,7 +58,7 @@ async def show_person(
     call: Call, person: PersonInPath, collection: Collection = DEFAULT_COLLECTION
 ) -> replies.Profile:
     """With their images, and advice on which photos would help."""
-    return _profile(await call.service.read(people.show, call.service.gallery, collection, person))
+    return _profile(await call.service.read(people.show, call.service.context, collection, person))
 
 
 @router.patch(
@@ -71,9 +71,9 @@ async def rename_person(
     call: Call, person: PersonInPath, change: Renaming, collection: Collection = DEFAULT_COLLECTION
 ) -> replies.Profile:
     """The id stays, and nothing needs training again."""
-    gallery = call.service.gallery
+    context = call.service.context
     return _profile(
-        await call.service.write(people.rename, gallery, collection, person, change.name)
+        await call.service.write(people.rename, context, collection, person, change.name)
     )
 
 
@@ -84,7 +84,7 @@ async def erase_person(
     call: Call, person: PersonInPath, collection: Collection = DEFAULT_COLLECTION
 ) -> None:
     """Their name, images and models go for good, and so does the SVM that was trained on them."""
-    await call.service.write(people.erase, call.service.gallery, collection, person)
+    await call.service.write(people.erase, call.service.context, collection, person)
 
 
 def _profile(profile: people.Profile) -> replies.Profile:

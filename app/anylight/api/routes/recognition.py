@@ -13,9 +13,9 @@ from anylight.api.parameters import Collection
 from anylight.arrays import Array
 from anylight.gallery import recognition
 from anylight.gallery.names import DEFAULT_COLLECTION
-from anylight.gallery.recognition import Cleaned, Method, Sighting
+from anylight.gallery.recognition import Cleaned, FaceResult, Method
 from anylight.imaging import views
-from anylight.recognizers.decision import MIN_CONFIDENCE, Doubt
+from anylight.recognition.decision import MIN_CONFIDENCE, RejectReason
 
 router = APIRouter(route_class=Route, tags=["Recognition"], responses=errors(401, 403, 404, 415))
 
@@ -27,16 +27,16 @@ View = Literal["input", "projection", "cleaned", "noise_mask", "panel"]
 _NO_FACE = "No face was found. Look at the camera from closer by, and try again."
 _NO_MATCH = "The face does not fit this person well enough. Look straight at the camera."
 _REASONS = {
-    Doubt.NOBODY_ENROLLED: "Nobody is enrolled in this collection. Enrol with POST /enroll.",
-    Doubt.NO_MATCH: (
+    RejectReason.NOBODY_ENROLLED: "Nobody is enrolled in this collection. Enrol with POST /enroll.",
+    RejectReason.NO_MATCH: (
         "Nobody enrolled fits well enough. If this person is enrolled, have them look straight at "
         "the camera with the face uncovered, or enrol more photos taken by this camera."
     ),
-    Doubt.AMBIGUOUS: (
+    RejectReason.AMBIGUOUS: (
         "Two enrolled people fit equally well. If they are one person, delete one of the two. "
         "Otherwise try again with more of the face lit and uncovered."
     ),
-    Doubt.TOO_LITTLE_DETAIL: (
+    RejectReason.TOO_LITTLE_DETAIL: (
         "Too little of a face shows to tell. Add light, come closer or uncover the face."
     ),
 }
@@ -63,7 +63,7 @@ async def recognize(
 
     def work() -> replies.Recognition:
         seen = recognition.recognise(
-            call.service.gallery,
+            call.service.context,
             collection,
             call.uploads[0],
             method,
@@ -71,7 +71,7 @@ async def recognize(
             min_confidence,
             explain,
         )
-        faces = [_face(sighting, door) for sighting in seen.sightings]
+        faces = [_face(result, door) for result in seen.results]
         return replies.Recognition(method=method, width=seen.width, height=seen.height, faces=faces)
 
     reply = await call.service.compute(work)
@@ -95,16 +95,19 @@ async def verify(
 ) -> replies.Verification:
     """The same check as `/recognize` makes, for the person named."""
     door = _at_the_door(call, min_confidence)
-    gallery, upload = call.service.gallery, call.uploads[0]
+    context, upload = call.service.context, call.uploads[0]
     verdict = await call.service.compute(
-        recognition.verify, gallery, collection, upload, call.person, min_confidence, face, door
+        recognition.verify, context, collection, upload, call.person, min_confidence, face, door
     )
-    match = verdict.doubt is None
+    match = verdict.reject_reason is None
     outcome = "match" if match else "no_match" if verdict.box else "no_face"
     call.state.metrics.decided("verify", outcome)
     reason = {"no_match": _NO_MATCH, "no_face": _NO_FACE}.get(outcome)
-    if verdict.doubt in (Doubt.AMBIGUOUS, Doubt.TOO_LITTLE_DETAIL) and not door:
-        reason = _REASONS[verdict.doubt]
+    if (
+        verdict.reject_reason in (RejectReason.AMBIGUOUS, RejectReason.TOO_LITTLE_DETAIL)
+        and not door
+    ):
+        reason = _REASONS[verdict.reject_reason]
     return replies.Verification(
         match=match,
         confidence=verdict.confidence if match or not door else 0,
@@ -134,7 +137,7 @@ async def clean(
     """Shadows, highlights and covers are noise: what the person's eigenspace cannot express."""
 
     def work() -> replies.Cleaning | Response:
-        found = recognition.clean(call.service.gallery, collection, call.uploads[0], person, face)
+        found = recognition.clean(call.service.context, collection, call.uploads[0], person, face)
         if view is None:
             return _cleaning(found)
         shown = (
@@ -152,28 +155,32 @@ def _at_the_door(call: Call, min_confidence: float) -> bool:
     return call.role is Role.DOOR
 
 
-def _face(sighting: Sighting, door: bool) -> replies.Face:
+def _face(result: FaceResult, door: bool) -> replies.Face:
     """A door learns nothing of a near miss, which would let a picture be tuned until it passes."""
     candidates = [
         replies.Candidate(person=name, score=candidate.score, support=candidate.support)
-        for name, candidate in sighting.candidates.items()
+        for name, candidate in result.candidates.items()
     ]
-    doubt = Doubt.NO_MATCH if door and sighting.doubt is Doubt.AMBIGUOUS else sighting.doubt
+    reject_reason = (
+        RejectReason.NO_MATCH
+        if door and result.reject_reason is RejectReason.AMBIGUOUS
+        else result.reject_reason
+    )
     return replies.Face(
-        box=replies.Box.model_validate(sighting.box),
-        person=sighting.name,
-        confidence=0 if door and doubt else sighting.confidence,
-        reason=doubt and _REASONS[doubt],
-        reason_code=doubt,
+        box=replies.Box.model_validate(result.box),
+        person=result.name,
+        confidence=0 if door and reject_reason else result.confidence,
+        reason=reject_reason and _REASONS[reject_reason],
+        reason_code=reject_reason,
         candidates=None if door else candidates,
-        **_in_base64(sighting.views),
+        **_in_base64(result.views),
     )
 
 
 def _cleaning(found: Cleaned) -> replies.Cleaning:
     return replies.Cleaning(
         person=found.name,
-        reason=found.doubt and _REASONS[found.doubt],
+        reason=found.reject_reason and _REASONS[found.reject_reason],
         compared_with=found.compared_with,
         box=replies.Box.model_validate(found.box),
         noise_rate=found.cleaning.noise_rate,

@@ -1,0 +1,1 @@
+"""From a picture to the faces in it. It knows nothing of who is enrolled."""

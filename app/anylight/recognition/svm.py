@@ -1,0 +1,69 @@
+"""Linear SVMs on normalised images, one against one (Sato)."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from anylight.arrays import Floats, pack, unpack
+from anylight.photometry.normalising import normalised
+from anylight.photometry.one_against_one import OneAgainstOne, Progress, train_one_against_one
+from anylight.recognition.base import Candidate, Explanation
+from anylight.recognition.cleaning import clean
+from anylight.recognition.gallery import Gallery
+from anylight.recognition.person import PersonModel
+from anylight.recognition.probe import Probe
+
+MAX_PEOPLE = 2_000
+"""Training time grows with the square of the people."""
+MAX_IMAGES = 20_000
+"""The model holds every image, 16 KB each, and a multiplier for each image and person."""
+
+
+class TooLargeForSvm(ValueError):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Svm:
+    """It knows the people it was trained on, and is of no use once they have changed."""
+
+    keys: list[str]
+    svms: OneAgainstOne
+
+    def rank(self, probe: Probe, gallery: Gallery, top_k: int) -> list[Candidate]:  # noqa: ARG002
+        scores = self.svms.scores(_features(probe.image))
+        best = np.argsort(-scores, kind="stable")[:top_k]
+        return [Candidate(self.keys[place], float(scores[place])) for place in best]
+
+    def explain(self, probe: Probe, person: PersonModel) -> Explanation:
+        """An SVM draws nothing, so this is what cleaning sees."""
+        cleaning = clean(probe, person)
+        return Explanation(cleaning.projection, cleaning.noise_mask)
+
+    def to_bytes(self) -> bytes:
+        keys = np.frombuffer(json.dumps(self.keys).encode(), np.uint8)
+        return pack({"keys": keys, **vars(self.svms)})
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Svm":
+        arrays = unpack(data)
+        return cls(json.loads(arrays.pop("keys").tobytes()), OneAgainstOne(**arrays))
+
+
+def train_svm(images: Mapping[str, Floats], progress: Progress | None = None) -> Svm:
+    """Train on each person's aligned images, (n, SIDE²), for one person or more."""
+    counts = {key: len(own) for key, own in images.items()}
+    if len(counts) > MAX_PEOPLE or sum(counts.values()) > MAX_IMAGES:
+        raise TooLargeForSvm(f"svm takes up to {MAX_PEOPLE:,} people and {MAX_IMAGES:,} images.")
+    # Ordered by content, so that the order of enrolment plays no part.
+    keys = sorted(images, key=lambda key: hashlib.sha256(images[key].tobytes()).digest())
+    features = np.concatenate([_features(images[key]) for key in keys])
+    return Svm(keys, train_one_against_one(features, [counts[key] for key in keys], progress))
+
+
+def _features(images: Floats) -> Floats:
+    """Normalised to a mean of 1, and that 1 taken off, which keeps float32 products precise."""
+    return np.asarray(normalised(images.astype(np.float32)) * images.shape[-1] - 1)

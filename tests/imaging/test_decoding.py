@@ -122,6 +122,8 @@ def test_colour_counts_by_its_brightness_at_any_depth():
     in_16_bits = cv2.imencode(".png", colours[..., ::-1] * np.uint16(257))[1].tobytes()
     for data in (saved(colours, "PNG"), in_16_bits):
         np.testing.assert_allclose(decode(data).pixels, [[76, 150, 29]], atol=0.5)
+        assert decode(data).colour.tolist() == [(255 * np.eye(3)).tolist()]
+        assert decode(data, colour=False).colour is None
         assert np.array_equal(shown(data), colours)
 
 

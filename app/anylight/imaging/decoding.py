@@ -1,4 +1,4 @@
-"""From an uploaded file to upright pixels: grey ones to recognise, or a clean copy to show."""
+"""From an uploaded file to upright pixels: to recognise, or a clean copy to show."""
 
 import io
 import struct
@@ -29,24 +29,32 @@ _TO_UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+_GREY_MODES = ("1", "L", "LA")
 _SIDEWAYS = range(5, 9)
 _LOSSY = ("JPEG", "MPO", "HEIF", "AVIF", "WEBP")
 
 
-def decode(data: bytes, max_pixels: int = MAX_PIXELS) -> Picture:
-    """The file's first or main picture in grey. What is transparent gives no light, so is black."""
+def decode(data: bytes, max_pixels: int = MAX_PIXELS, *, colour: bool = True) -> Picture:
+    """The file's first or main picture. What is transparent gives no light, so is black."""
     with opened(data, max_pixels) as image:
         width, height = image.size
         reduction = _reduction(width * height)
-        # A JPEG then skips its colour, and the detail that a reduction would average away.
-        image.draft("L", (max(width // reduction, 1), max(height // reduction, 1)))
+        # A JPEG then skips what is not wanted: colour, and detail that would be averaged away.
+        size = max(width // reduction, 1), max(height // reduction, 1)
+        image.draft(None if colour else "L", size)
         reduction = reduction if image.size == (width, height) else 1
-        samples = deep_samples(image, data)
-        grey = _grey(image, reduction) if samples is None else _deep_grey(samples, reduction)
+        if (samples := deep_samples(image, data)) is not None:
+            grey, rgb = _from_deep(samples, reduction, colour)
+        elif colour and image.mode not in _GREY_MODES:
+            rgb = _opaque(image, "RGB", reduction)
+            grey = rgb.convert("L")
+        else:
+            grey, rgb = _opaque(image, "L", reduction), None
         orientation = _orientation(image)
     if orientation in _SIDEWAYS:
         width, height = height, width
-    return Picture(np.asarray(_upright(grey, orientation)), width, height)
+    in_colour = None if rgb is None else np.asarray(_upright(rgb, orientation))
+    return Picture(np.asarray(_upright(grey, orientation)), width, height, in_colour)
 
 
 def without_metadata(
@@ -80,14 +88,14 @@ def _reduction(pixels: int) -> int:
     return 4 if pixels > _QUARTERED_ABOVE else 2 if pixels > _HALVED_ABOVE else 1
 
 
-def _grey(image: Image.Image, reduction: int) -> Image.Image:
+def _opaque(image: Image.Image, mode: str, reduction: int) -> Image.Image:
     if image.has_transparency_data:
         colour = _in_mode(image, "RGBA")
-        grey = ImageChops.multiply(colour.convert("L"), colour.getchannel("A"))
+        flat = ImageChops.multiply(colour.convert(mode), colour.getchannel("A").convert(mode))
     else:
-        grey = _in_mode(image.convert("RGB") if image.mode == "LAB" else image, "L")
-    grey.load()
-    return grey.reduce(reduction) if reduction > 1 else grey
+        flat = _in_mode(image.convert("RGB") if image.mode == "LAB" else image, mode)
+    flat.load()
+    return flat.reduce(reduction) if reduction > 1 else flat
 
 
 def _in_mode(image: Image.Image, mode: str) -> Image.Image:
@@ -95,12 +103,18 @@ def _in_mode(image: Image.Image, mode: str) -> Image.Image:
     return image if image.mode == mode else image.convert(mode)
 
 
-def _deep_grey(samples: Array, reduction: int) -> Image.Image:
+def _from_deep(
+    samples: Array, reduction: int, colour: bool
+) -> tuple[Image.Image, Image.Image | None]:
+    """Grey keeps every bit. The networks, which alone see colour, take eight."""
     scale = gain(samples)
+    size = -(-samples.shape[1] // reduction), -(-samples.shape[0] // reduction)
+    samples = cv2.resize(samples, size, interpolation=cv2.INTER_AREA)
     grey = cv2.cvtColor(samples, cv2.COLOR_RGB2GRAY) if samples.ndim == 3 else samples
-    size = -(-grey.shape[1] // reduction), -(-grey.shape[0] // reduction)
-    grey = cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
-    return Image.fromarray(np.minimum(grey * np.float32(scale), 255))
+    rgb = None
+    if colour and samples.ndim == 3:
+        rgb = Image.fromarray(cv2.convertScaleAbs(samples, alpha=scale))
+    return Image.fromarray(np.minimum(grey * np.float32(scale), 255)), rgb
 
 
 def _orientation(image: Image.Image) -> int:

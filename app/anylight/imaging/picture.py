@@ -1,6 +1,8 @@
-"""An upright grey picture, and boxes in it."""
+"""An upright picture, and boxes in it."""
 
 from dataclasses import dataclass
+
+import cv2
 
 from anylight.arrays import Array
 
@@ -29,7 +31,13 @@ class Picture:
     pixels: Array
     width: int
     height: int
+    colour: Array | None = None
+    """The same pixels as uint8 RGB, unless the file is grey or colour was not asked for."""
 
     @classmethod
     def of(cls, pixels: Array) -> "Picture":
-        return cls(pixels, width=pixels.shape[1], height=pixels.shape[0])
+        """From grey values, or from uint8 RGB."""
+        height, width = pixels.shape[:2]
+        if pixels.ndim == 2:
+            return cls(pixels, width, height)
+        return cls(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), width, height, pixels)

@@ -82,11 +82,15 @@ def postgres_admin():
 
 
 class Server:
-    """Settings are keywords: `api_key="k"` sets ANYLIGHT_API_KEY. It listens on a free port."""
+    """Settings are keywords: `api_key="k"` sets ANYLIGHT_API_KEY. It listens on a free port.
+
+    It runs without the networks, and so fetches nothing, unless it is given a `model_dir`.
+    """
 
     def __init__(self, folder, *arguments, **settings):
         folder.mkdir(parents=True, exist_ok=True)
         self.data_dir = settings.setdefault("data_dir", folder / "data")
+        settings.setdefault("networks", "on" if "model_dir" in settings else "off")
         self.env = {name: v for name, v in os.environ.items() if not name.startswith("ANYLIGHT_")}
         self.env |= {f"ANYLIGHT_{name.upper()}": str(v) for name, v in settings.items()}
         self._arguments = [str(argument) for argument in arguments]

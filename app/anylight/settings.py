@@ -36,6 +36,9 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     log_level: LogLevel = "info"
 
+    networks: Annotated[Literal["auto", "on", "off"], BeforeValidator(str.lower)] = "auto"
+    model_dir: Path | None = None
+
     api_key: SecretStr | None = None
     door_key: SecretStr | None = None
     allowed_hosts: Annotated[frozenset[str], NoDecode] = frozenset()
@@ -56,10 +59,10 @@ class Settings(BaseSettings):
         """The database's URL: the one set, or a SQLite file in the data directory."""
         return self.database_url or f"sqlite:///{self.data_dir / 'anylight.db'}"
 
-    @field_validator("data_dir")
+    @field_validator("data_dir", "model_dir")
     @classmethod
-    def _from_home(cls, folder: Path) -> Path:
-        return folder.expanduser()
+    def _from_home(cls, folder: Path | None) -> Path | None:
+        return folder and folder.expanduser()
 
     @field_validator("allowed_hosts", mode="before")
     @classmethod

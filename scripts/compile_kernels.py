@@ -5,10 +5,10 @@ from tempfile import TemporaryDirectory
 
 from anylight.gallery import demo
 from anylight.gallery.context import open_context
-from anylight.gallery.recognition import Method, clean, recognise
+from anylight.gallery.recognition import clean, recognise
 from anylight.gallery.uploads import Upload, picture_and_faces
-from anylight.recognition import decision
-from anylight.recognition.relit import Relit
+from anylight.recognition import pipeline
+from anylight.recognition.methods import Method
 from anylight.settings import Settings
 
 
@@ -26,7 +26,7 @@ def main() -> None:
     # A large collection is scanned first, by a kernel of its own.
     crowd = gallery.updated(dict.fromkeys(map(str, range(1000)), next(iter(gallery.values()))))
     _, faces = picture_and_faces(probe, gallery.framing, settings)
-    decision.recognise(faces[0], crowd, Relit(), 1)
+    pipeline.recognise(faces, crowd, pipeline.Query())
 
 
 if __name__ == "__main__":

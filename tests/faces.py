@@ -5,11 +5,13 @@ from functools import cache
 import numpy as np
 
 from anylight.detection.face import Face, Framing
+from anylight.detection.finding import Detection
 from anylight.imaging.picture import Picture
-from anylight.recognition.decision import recognise
+from anylight.recognition.features import extract
 from anylight.recognition.gallery import Gallery
 from anylight.recognition.person import learn_person
-from anylight.recognition.relit import Relit
+from anylight.recognition.pipeline import Query, recognise
+from anylight.recognition.scores import score
 from anylight.rendering import Camera, Head, Light, render_crop
 from tests.data import ENROLMENT_LIGHTS
 
@@ -37,5 +39,10 @@ def gallery_of(seeds, images=None):
     return Gallery(Framing.WHOLE).updated({str(seed): person(seed, images) for seed in seeds})
 
 
-def ask(pixels, gallery, top_k=1):
-    return recognise(whole(pixels), gallery, Relit(), top_k)
+def ask(pixels, gallery, **query):
+    (found,) = recognise([Detection(whole(pixels))], gallery, Query(**query))
+    return found
+
+
+def scored(face, gallery):
+    return score(extract(Detection(face)), gallery)

@@ -10,9 +10,9 @@ from anylight.detection.face import Framing
 from anylight.gallery import collections, enrolment, images, people, recognition, training, uploads
 from anylight.gallery.context import Context
 from anylight.gallery.names import DEFAULT_COLLECTION as DEFAULT
-from anylight.gallery.recognition import Method
 from anylight.gallery.uploads import Upload
 from anylight.recognition.decision import MIN_CONFIDENCE
+from anylight.recognition.methods import Method
 
 _TOP_K, _PAGE, _PREVIEW_SIDE = 5, 100, 1280
 

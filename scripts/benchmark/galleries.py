@@ -89,7 +89,9 @@ def _with_face(filler: Filler) -> Submission | None:
     """None for a photo that enrolment would refuse."""
     upload = Upload(filler.name, filler.file())
     with suppress(Refusal):
-        _, faces = picture_and_faces(upload, Framing.FACE, Settings.model_construct())
+        settings = Settings.model_construct()
+        _, found = picture_and_faces(upload, Framing.FACE, settings, enrolling=True)
+        faces = [one.face for one in found]
         return Submission(upload, face=subject_of(upload, faces, Framing.FACE))
     return None
 
@@ -101,7 +103,8 @@ def _stamp(photos: Photos) -> str:
         digest.update(migration.read_bytes())
     fillers = [*islice(photos.fillers(), 8), Filler("rendered", Head(0))]
     for files in *photos.enrolled.values(), *([filler.file()] for filler in fillers):
-        if faces := [face for file in files for face in find_faces(decode(file), Framing.FACE)]:
+        found = (find_faces(decode(file), Framing.FACE, enrolling=True) for file in files)
+        if faces := [one.face for each in found for one in each]:
             digest.update(b"".join(face.to_bytes() for face in faces))
             digest.update(learn_person(faces, Framing.FACE).to_bytes())
     return digest.hexdigest()[:12]

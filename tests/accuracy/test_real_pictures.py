@@ -81,8 +81,8 @@ def test_four_portraits_in_one_picture_get_four_names(server, londoners, first):
 def test_a_dark_head_before_a_pale_wall_is_not_enrolled_as_one_big_face():
     portrait = grey(SHARED / "london" / "082" / "smiling.jpg")
     for top, left in product(range(24, 49, 6), (0, 5, 10)):
-        (face,) = find_faces(Picture.of(portrait[top:, left:]), Framing.FACE)
-        assert face.box.width < 250
+        (found,) = find_faces(Picture.of(portrait[top:, left:]), Framing.FACE, enrolling=True)
+        assert found.face.box.width < 250
 
 
 def test_relits_mask_marks_a_patch_on_an_object_and_not_the_backdrop(api):

@@ -1,4 +1,4 @@
-from functools import cache, partial
+from functools import cache
 
 import cv2
 import numpy as np
@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 from anylight.detection.face import Framing
 from anylight.detection.finding import dominant_face, find_faces
 from anylight.imaging.picture import Picture
-from anylight.recognition.decision import is_known, recognise
 from anylight.recognition.gallery import Gallery
 from anylight.recognition.person import learn_person
-from anylight.recognition.relit import Relit
+from anylight.recognition.pipeline import Query, recognise
 from anylight.rendering import Camera, Head, Light, render_portrait
 from anylight.rendering.camera import CROP_HEIGHT, CROP_LEFT, CROP_TOP, CROP_WIDTH
 from tests.faces import crop
@@ -25,9 +24,8 @@ def portrait(seed, azimuth=0, elevation=0, turn=0):
     return render_portrait(Head(seed), Light(azimuth, elevation), Camera(noise=1, turn=turn))
 
 
-def faces_in(pixels, gallery=None):
-    known = None if gallery is None else partial(is_known, gallery)
-    return find_faces(Picture.of(pixels), Framing.FACE, known)
+def faces_in(pixels):
+    return [one.face for one in find_faces(Picture.of(pixels), Framing.FACE, enrolling=True)]
 
 
 @cache
@@ -37,7 +35,9 @@ def enrolled_from(shoot):
 
 
 def names_in(pixels, gallery):
-    return [recognise(face, gallery, Relit(), 1).key for face in faces_in(pixels, gallery)]
+    return [
+        one.key for one in recognise(find_faces(Picture.of(pixels), Framing.FACE), gallery, Query())
+    ]
 
 
 def scene(size, *sitters):
@@ -64,7 +64,8 @@ def test_a_face_is_found_and_named_anywhere_in_a_frame(seed, scale, left, top):
 
 
 def test_boxes_are_in_the_pixels_of_the_original():
-    (face,) = find_faces(Picture(portrait(0), 4 * 384, 4 * 480), Framing.FACE)
+    (found,) = find_faces(Picture(portrait(0), 4 * 384, 4 * 480), Framing.FACE, enrolling=True)
+    face = found.face
     assert np.abs(centre_of(face.box) - 4 * CENTRE).max() < 0.1 * face.box.width
 
 
@@ -112,7 +113,7 @@ def test_an_enrolled_person_vouches_for_a_crop_that_is_mostly_covered():
 @given(st.sampled_from([1, 2, 19, 47, 168, 640, 3000]), st.integers(1, 480))
 def test_noise_of_any_shape_holds_no_face(width, height):
     noise = np.random.default_rng(height).integers(0, 256, (height, width), np.uint8)
-    assert faces_in(noise, enrolled_from(crop)) == []
+    assert names_in(noise, enrolled_from(crop)) == []
 
 
 @pytest.mark.parametrize("degrees", range(0, 360, 45))
@@ -133,5 +134,6 @@ def test_another_detector_can_take_the_cascades_place():
         def faces(self, *_):
             return [np.array([[CROP_WIDTH, 0, CROP_LEFT], [0, CROP_HEIGHT, CROP_TOP], [0, 0, 1]])]
 
-    (face,) = find_faces(Picture.of(portrait(0)), Framing.FACE, detector=Oracle())
+    (found,) = find_faces(Picture.of(portrait(0)), Framing.FACE, Oracle(), enrolling=True)
+    face = found.face
     assert (face.box.x, face.box.y, face.box.width) == (CROP_LEFT, CROP_TOP, CROP_WIDTH)

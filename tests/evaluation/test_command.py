@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from anylight.cli import app
 from anylight.detection.face import Framing
-from anylight.evaluation.methods import EVERY_METHOD, SERVED
+from anylight.evaluation.contenders import EVERY_METHOD, SERVED
 from anylight.evaluation.protocols import PROTOCOLS, Source
 from anylight.evaluation.running import Run
 from tests.data import SHARED, needs_shared, portrait_png

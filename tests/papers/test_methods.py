@@ -11,7 +11,8 @@ from anylight.recognition import svm
 from anylight.recognition.cleaning import clean
 from anylight.recognition.lighting import learn_light
 from anylight.recognition.pa_ransac import PaRansac
-from anylight.recognition.probe import register
+from anylight.recognition.scores import register
+from tests.faces import scored
 from tests.papers.heads import enrolled_faces, face, gallery_of, person
 from tests.photometry.scenes import SHADOWLESS, matt_basis, photos, unexplained
 
@@ -50,7 +51,7 @@ def test_a_model_kept_at_a_byte_a_pixel_is_within_a_percent_of_the_exact_one():
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_pa_ransac_sees_past_side_light_and_a_cover(gallery, seed):
-    ranked = PaRansac().rank(register(painted(face(seed, 45, 10), 230), gallery), gallery, 10)
+    ranked = PaRansac().rank(scored(painted(face(seed, 45, 10), 230), gallery), gallery, 10)
     assert ranked[0].key == str(seed)
     assert sorted(candidate.key for candidate in ranked) == sorted(gallery)
     assert ranked == sorted(ranked, key=lambda candidate: -candidate.score)
@@ -58,9 +59,9 @@ def test_pa_ransac_sees_past_side_light_and_a_cover(gallery, seed):
 
 
 def test_pa_ransac_explains_with_the_fit_that_it_ranked_by(gallery):
-    probe = register(painted(face(1, 15, 10), 0), gallery)
+    probe = scored(painted(face(1, 15, 10), 0), gallery)
     [best] = PaRansac().rank(probe, gallery, 1)
-    seen = PaRansac().explain(probe, gallery[best.key])
+    seen = PaRansac().explain(register(probe), gallery[best.key])
     assert best.support == pytest.approx(1 - seen.noise_mask.mean(), abs=1e-3)
     assert seen.noise_mask[PATCH].mean() > 0.95
     assert seen.noise_mask.sum() < 1.2 * seen.noise_mask[PATCH].size
@@ -68,7 +69,7 @@ def test_pa_ransac_explains_with_the_fit_that_it_ranked_by(gallery):
 
 
 def test_in_a_crowd_the_rounds_keep_the_best_and_the_order_of_enrolment_plays_no_part(gallery):
-    probe, rng = register(face(2, -40, 15), gallery), np.random.default_rng(0)
+    probe, rng = scored(face(2, -40, 15), gallery), np.random.default_rng(0)
     crowd = dict(gallery)
     for n in range(450):
         blend = rng.dirichlet(np.ones(len(SEEDS)))
@@ -83,7 +84,9 @@ def test_in_a_crowd_the_rounds_keep_the_best_and_the_order_of_enrolment_plays_no
 
 
 def test_both_methods_ignore_the_lights_strength(gallery, images):
-    bright, dim = (register(dimmed(face(3, 25, 5), s), gallery_of({})) for s in (1, 1 / 8))
+    bright, dim = (dimmed(face(3, 25, 5), share) for share in (1, 1 / 8))
+    placed = scored(bright, gallery)
+    bright, dim = (replace(placed, relit=replace(placed.relit, face=f)) for f in (bright, dim))
     for method in (PaRansac(), svm.train_svm(images)):
         assert method.rank(bright, gallery, 4) == method.rank(dim, gallery, 4)
         assert method.rank(dim, gallery, 1)[0].key == "3"
@@ -92,7 +95,7 @@ def test_both_methods_ignore_the_lights_strength(gallery, images):
 def test_the_svm_is_the_same_in_any_order_and_after_storage(gallery, images):
     trained = svm.train_svm(images)
     assert svm.train_svm(dict(reversed(images.items()))).to_bytes() == trained.to_bytes()
-    probe, restored = register(face(1, 10, 10), gallery), svm.Svm.from_bytes(trained.to_bytes())
+    probe, restored = scored(face(1, 10, 10), gallery), svm.Svm.from_bytes(trained.to_bytes())
     assert restored.rank(probe, gallery, 4) == trained.rank(probe, gallery, 4)
 
 
@@ -107,18 +110,18 @@ def test_the_svm_refuses_past_its_limits(people, each):
 
 @pytest.mark.slow
 def test_the_svm_tells_a_thousand_apart():
-    lights, nobody = [(-15, 0), (15, 0), (0, 15)], gallery_of({})
+    lights = [(-15, 0), (15, 0), (0, 15)]
     trained = svm.train_svm({str(n): photos(matt_basis(n), lights) for n in range(1000)})
     for n in range(0, 1000, 50):
         [image] = photos(matt_basis(n), [(5, 5)])
-        probe = register(Face.whole(Picture.of(image.reshape(SIDE, SIDE))), nobody)
-        assert trained.rank(probe, nobody, 1)[0].key == str(n)
+        probe = Face.whole(Picture.of(image.reshape(SIDE, SIDE)))
+        assert trained.ranking(probe, 1)[0].key == str(n)
 
 
 @pytest.mark.parametrize("grey", [0, 255])
 def test_cleaning_keeps_clean_pixels_and_restores_covered_ones(gallery, grey):
     bare = dimmed(face(0, 10, 10), 0.75)
-    found = clean(register(painted(bare, grey), gallery), gallery["0"])
+    found = clean(register(scored(painted(bare, grey), gallery)), gallery["0"])
     noise = found.noise_mask
     assert noise[PATCH].mean() > 0.98
     assert found.noise_fraction < 1.15 * noise[PATCH].size / noise.size
@@ -129,7 +132,7 @@ def test_cleaning_keeps_clean_pixels_and_restores_covered_ones(gallery, grey):
 
 
 def test_the_shadow_that_the_nose_casts_is_noise():
-    found = clean(register(face(5, 55, 10), gallery_of({"5": person(5)})), person(5))
+    found = clean(register(scored(face(5, 55, 10), gallery_of({"5": person(5)}))), person(5))
     far_cheek, lit_cheek = np.s_[24:44, 42:56], np.s_[28:44, 8:20]
     shadow = (found.input < found.projection / 2)[far_cheek] & (found.projection > 40)[far_cheek]
     assert shadow.sum() > 20
@@ -140,6 +143,8 @@ def test_the_shadow_that_the_nose_casts_is_noise():
 @pytest.mark.parametrize("light", [(10, 0, 1 / 16), (100, 10, 1)], ids=["dim", "from behind"])
 def test_a_dark_face_is_cleaned_to_one_that_can_be_seen(gallery, light):
     azimuth, elevation, strength = light
-    found = clean(register(dimmed(face(0, azimuth, elevation), strength), gallery), gallery["0"])
+    found = clean(
+        register(scored(dimmed(face(0, azimuth, elevation), strength), gallery)), gallery["0"]
+    )
     assert found.projection.max() == pytest.approx(128)
     assert found.cleaned.mean() > 30

@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 from anylight.detection.face import Framing
 from anylight.matching.evidence import confidence
-from anylight.recognition.base import Candidate
-from anylight.recognition.decision import MIN_CONFIDENCE, RejectReason, lookalike, recognise, verify
+from anylight.recognition.decision import MIN_CONFIDENCE, RejectReason
+from anylight.recognition.lookalikes import lookalike
 from anylight.recognition.person import learn_person
+from anylight.recognition.ranking import Candidate
 from anylight.recognition.relit import Relit
 from tests.faces import ask, crop, enrolment, gallery_of, person, whole
 
@@ -34,7 +35,7 @@ def test_the_enrolled_are_named_and_strangers_are_not(size):
     for light in [(5, 5), (50, 10), (-75, 20)]:
         assert ask(crop(0, *light), gallery).key == "0"
         strangers = [ask(crop(seed, *light), gallery) for seed in range(40, 48)]
-        assert {(found.key, found.reject_reason) for found in strangers} == {
+        assert {(found.key, found.decision.reject_reason) for found in strangers} == {
             (None, RejectReason.NO_MATCH)
         }
 
@@ -47,18 +48,22 @@ def test_what_is_no_face_is_nobody(size):
 
 def test_noise_has_no_confidence_at_all():
     rng, gallery = np.random.default_rng(1), gallery_of(range(16))
-    assert max(ask(rng.integers(0, 256, SHAPE), gallery).confidence for _ in range(50)) == 0
+    assert (
+        max(ask(rng.integers(0, 256, SHAPE), gallery).decision.confidence for _ in range(50)) == 0
+    )
 
 
 @pytest.mark.parametrize("level", [0, 252])
 def test_a_black_or_burnt_frame_is_blamed_on_the_picture(level):
     pixels = level + np.random.default_rng(0).poisson(1, SHAPE)
-    assert ask(pixels, gallery_of(range(5))).reject_reason is RejectReason.TOO_LITTLE_DETAIL
+    assert (
+        ask(pixels, gallery_of(range(5))).decision.reject_reason is RejectReason.TOO_LITTLE_DETAIL
+    )
 
 
 def test_an_empty_gallery_has_no_candidates():
     found = ask(crop(0), gallery_of([]))
-    assert (found.key, found.reject_reason, found.candidates) == (
+    assert (found.key, found.decision.reject_reason, found.candidates) == (
         None,
         RejectReason.NOBODY_ENROLLED,
         [],
@@ -69,11 +74,13 @@ def test_an_empty_gallery_has_no_candidates():
 def test_two_who_fit_equally_are_both_refused_at_any_threshold(size):
     twin = learn_person(enrolment(0)[1:], Framing.WHOLE)
     gallery = gallery_of(range(size)).updated({"twin": twin})
-    face = whole(crop(0, 30, 10))
-    found = recognise(face, gallery, Relit(), 2, min_confidence=0)
-    assert (found.key, found.reject_reason) == (None, RejectReason.AMBIGUOUS)
+    pixels = crop(0, 30, 10)
+    found = ask(pixels, gallery, top_k=2, min_confidence=0)
+    assert (found.key, found.decision.reject_reason) == (None, RejectReason.AMBIGUOUS)
     assert {candidate.key for candidate in found.candidates} == {"0", "twin"}
-    assert {verify(face, gallery, key, 0)[1] for key in ("0", "twin")} == {RejectReason.AMBIGUOUS}
+    for key in "0", "twin":
+        claim = ask(pixels, gallery, claimed=key, min_confidence=0)
+        assert claim.decision.reject_reason is RejectReason.AMBIGUOUS
 
 
 def test_a_methods_wrong_choice_is_not_named():
@@ -81,14 +88,14 @@ def test_a_methods_wrong_choice_is_not_named():
         def rank(self, *_):
             return [Candidate("1", 1e9)]
 
-    found = recognise(whole(crop(0, 30, 10)), gallery_of(range(5)), Mistaken(), 1)
+    found = ask(crop(0, 30, 10), gallery_of(range(5)), ranker=Mistaken())
     assert (found.key, found.candidates[0].key) == (None, "1")
 
 
 def test_verification_gives_recognitions_confidence():
     gallery, pixels = gallery_of(range(5)), crop(2, 50, 10)
-    confidences = {key: verify(whole(pixels), gallery, key)[0] for key in gallery}
-    assert confidences.pop("2") == ask(pixels, gallery).confidence >= MIN_CONFIDENCE
+    confidences = {key: ask(pixels, gallery, claimed=key).decision.confidence for key in gallery}
+    assert confidences.pop("2") == ask(pixels, gallery).decision.confidence >= MIN_CONFIDENCE
     assert max(confidences.values()) < MIN_CONFIDENCE
 
 

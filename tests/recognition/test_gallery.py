@@ -6,9 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from anylight.recognition.decision import verify
 from anylight.recognition.shortlist import THOROUGH
-from tests.faces import ask, crop, gallery_of, person, whole
+from tests.faces import ask, crop, gallery_of, person
 
 PEOPLE = range(16)
 
@@ -26,7 +25,7 @@ def crowd():
 
 def answer(gallery):
     found = ask(crop(1, 50, 10), gallery, top_k=5)
-    return found.key, found.confidence, found.candidates
+    return found.key, found.decision, found.candidates
 
 
 @settings(max_examples=20)
@@ -62,6 +61,8 @@ def test_a_long_ranking_reaches_past_the_shortlist():
 
 
 def test_anybody_in_a_crowd_can_be_verified():
-    face = whole(crop(1, 50, 10))
-    assert verify(face, crowd(), "1")[0] > 0.99
-    assert max(verify(face, crowd(), f"extra {n}")[0] for n in range(10)) < 0.5
+    def confidence(key):
+        return ask(crop(1, 50, 10), crowd(), claimed=key).decision.confidence
+
+    assert confidence("1") > 0.99
+    assert max(confidence(f"extra {n}") for n in range(10)) < 0.5

@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from anylight.detection.face import SIDE
-from anylight.recognition.probe import register
 from anylight.recognition.relit import Relit
-from tests.faces import ask, crop, gallery_of, person, whole
+from anylight.recognition.scores import register
+from tests.faces import ask, crop, gallery_of, person, scored, whole
 
 PEOPLE = range(16)
 HARSH_LIGHTS = [(50, 10), (-75, 20), (0, 65), (20, -45)]
@@ -48,14 +48,17 @@ def test_the_exposure_does_not_matter():
 def test_registration_undoes_a_shift_a_turn_and_a_scale(right, down, turn, scale):
     found = ask(crop(2, 40, 10, shift=(right, down), turn=turn, scale=scale), gallery_of(PEOPLE))
     inside = np.s_[8:-8, 8:-8]
-    steady, registered = whole(crop(2, 40, 10)).sample()[inside], found.probe.face.sample()[inside]
+    steady, registered = (
+        whole(crop(2, 40, 10)).sample()[inside],
+        register(found.scores).sample()[inside],
+    )
     assert found.key == "2"
     assert np.linalg.norm(registered - steady) < 0.1 * np.linalg.norm(steady)
 
 
 def test_a_face_that_is_in_place_is_not_moved():
     face = whole(crop(2, 15, 10))
-    assert register(face, gallery_of(PEOPLE)).face is face
+    assert register(scored(face, gallery_of(PEOPLE))) is face
 
 
 def test_candidates_are_distinct_people_best_first():
@@ -67,7 +70,7 @@ def test_candidates_are_distinct_people_best_first():
 
 def test_the_explanation_marks_a_cover_and_draws_what_is_under_it():
     bare = crop(3, 30, 10)
-    probe = register(whole(covered(bare, slice(96, None), slice(84))), gallery_of(PEOPLE))
+    probe = register(ask(covered(bare, slice(96, None), slice(84)), gallery_of(PEOPLE)).scores)
     seen = Relit().explain(probe, person(3))
     cover = np.zeros((SIDE, SIDE), bool)
     cover[SIDE // 2 :, : SIDE // 2] = True
@@ -78,7 +81,9 @@ def test_the_explanation_marks_a_cover_and_draws_what_is_under_it():
 
 def test_the_explanation_trusts_a_bare_face_and_not_a_strangers():
     own, strangers = (
-        Relit().explain(register(whole(crop(seed, 10, 10)), gallery_of([3])), person(3)).noise_mask
+        Relit()
+        .explain(register(ask(crop(seed, 10, 10), gallery_of([3])).scores), person(3))
+        .noise_mask
         for seed in (3, 40)
     )
     assert own.mean() < 0.05

@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from anylight.detection.face import Framing
 from anylight.gallery.advice import AdviceCode
 from anylight.gallery.collections import SvmState
-from anylight.gallery.recognition import Method
 from anylight.recognition.decision import RejectReason
+from anylight.recognition.methods import Method
 
 
 def _if_any(description: str, *examples: object) -> Any:

@@ -77,7 +77,7 @@ def evaluate(
     """Measure accuracy on a folder of people: your own, or a public set. It needs no server."""
     from anylight.detection.face import Framing
     from anylight.evaluation import report
-    from anylight.evaluation.methods import EVERY_METHOD, SERVED
+    from anylight.evaluation.contenders import EVERY_METHOD, SERVED
     from anylight.evaluation.protocols import PROTOCOLS, Source
     from anylight.evaluation.running import Run
     from anylight.evaluation.trials import UnsuitableFolder

@@ -80,6 +80,10 @@ class Face:
         view = _warp(self.pixels, self.crop_to_pixels @ to_crop, fold * size[0], fold * size[1])
         return np.asarray(cv2.resize(view, size, interpolation=cv2.INTER_AREA))
 
+    def vector(self) -> Floats:
+        """The crop as the papers take it: SIDE² grey values, float32."""
+        return self.sample().ravel()
+
     def canvas(self, band: Band) -> Floats:
         """The crop and its surroundings as `matching` takes them."""
         return logarithm(self.sample(band.side, band.side, MARGIN))

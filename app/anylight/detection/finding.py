@@ -1,6 +1,7 @@
 """From a picture to the faces in it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple, Protocol
 
@@ -49,32 +50,36 @@ class _Found(NamedTuple):
     faceness: float
 
 
-def find_faces(
-    picture: Picture,
-    framing: Framing,
-    known: Callable[[Face], bool] | None = None,
-    detector: Detector | None = None,
-) -> list[Face]:
-    """Every face, largest first. A constant picture has none under either framing.
+@dataclass(frozen=True, eq=False)
+class Detection:
+    face: Face
+    doubtful: bool = False
+    """Too dark or too covered to pass for a face in general. It may still be plainly somebody's."""
 
-    A face can be too dark or too covered to pass for a face in general, and still be plainly one
-    person's. `known` says whether it is.
+
+def find_faces(
+    picture: Picture, framing: Framing, detector: Detector | None = None, *, enrolling: bool = False
+) -> list[Detection]:
+    """Doubtful detections first, then every face, largest first. A constant picture has none.
+
+    When `enrolling`, a wrong crop would last. So there are no short cuts and no guesses.
     """
     if picture.pixels.min() == picture.pixels.max():
         return []
     if framing is Framing.WHOLE:
-        return [Face.whole(picture)]
+        return [Detection(Face.whole(picture))]
     crop = _as_crop(picture)
-    # Without `known` the face may be enrolled, and a wrong frame would then last. So no short cut.
-    if crop and known and (crop.faceness >= SURE or known(crop.face)):
-        return [crop.face]
+    if crop and not enrolling and crop.faceness >= SURE:
+        return [Detection(crop.face)]
     detector = detector or _cascades()
     found = _detected(picture, detector)
     if crop and crop.faceness >= LIKELY and not any(_outdoes(one, crop) for one in found):
-        return [crop.face]
-    if found or known is None:
-        return sorted((face for face, _ in found), key=lambda face: -face.box.area)
-    return next(([face] for face in _guessed(picture, detector) if known(face)), [])
+        return [Detection(crop.face)]
+    faces = [Detection(face) for face, _ in sorted(found, key=lambda one: -one.face.box.area)]
+    if enrolling:
+        return faces
+    guesses = ([crop.face] if crop else []) + ([] if found else _guessed(picture, detector))
+    return [Detection(face, doubtful=True) for face in guesses] + faces
 
 
 def dominant_face(faces: list[Face]) -> Face | None:

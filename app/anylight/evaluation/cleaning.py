@@ -7,6 +7,7 @@ import numpy as np
 
 from anylight.arrays import Array, Mask
 from anylight.detection.face import Framing
+from anylight.detection.finding import find_faces
 from anylight.detection.overlay import over_box
 from anylight.evaluation.alterations import Rectangle
 from anylight.evaluation.running import Run, gallery_of
@@ -14,7 +15,8 @@ from anylight.evaluation.trials import Shot, Trial, UnsuitableFolder
 from anylight.photometry.normalising import normalised
 from anylight.recognition.cleaning import clean
 from anylight.recognition.gallery import Gallery
-from anylight.recognition.probe import register
+from anylight.recognition.pipeline import Query, recognise
+from anylight.recognition.scores import register
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,10 @@ def _views(run: Run, shot: Shot, gallery: Gallery) -> tuple[Array, Array] | None
     """The noise mask and the projection."""
     if not (picture := run.picture_of(shot)):
         return None
-    if not (face := run.largest_face(picture, gallery)):
+    everyone = recognise(find_faces(picture, run.framing), gallery, Query())
+    if not (everyone and everyone[0].scores):
         run.left_out[shot.path] = "It is one flat colour."
         return None
-    probe = register(face, gallery)
-    cleaning = clean(probe, gallery[probe.comparison.best])
-    return over_box(probe.face, cleaning.noise_mask), over_box(probe.face, cleaning.projection)
+    face = register(everyone[0].scores)
+    cleaning = clean(face, gallery[everyone[0].candidates[0].key])
+    return over_box(face, cleaning.noise_mask), over_box(face, cleaning.projection)

@@ -10,8 +10,8 @@ from anylight.arrays import Array
 from anylight.detection.face import Framing
 from anylight.evaluation import yale_b
 from anylight.evaluation.alterations import Cover, Rectangle, SecondLight, Shift
+from anylight.evaluation.contenders import EVERY_METHOD, SERVED
 from anylight.evaluation.folders import files_in, read_people
-from anylight.evaluation.methods import EVERY_METHOD, SERVED
 from anylight.evaluation.trials import Shot, Trial, UnsuitableFolder, by_person
 
 _FOLDS = 5

@@ -8,9 +8,9 @@ from typing import Any
 from anylight.detection.face import Framing
 from anylight.evaluation import published, yale_b
 from anylight.evaluation.cleaning import Recovery, recoveries
+from anylight.evaluation.contenders import SERVED
 from anylight.evaluation.figures import Tally, sweep
 from anylight.evaluation.folders import passed_over
-from anylight.evaluation.methods import SERVED
 from anylight.evaluation.protocols import Protocol, Source
 from anylight.evaluation.running import Run
 from anylight.evaluation.trials import Outcome, UnsuitableFolder

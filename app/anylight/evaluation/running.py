@@ -2,18 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from anylight.detection.face import Face, Framing
 from anylight.detection.finding import dominant_face, find_faces
-from anylight.evaluation.methods import Methods
+from anylight.evaluation.contenders import Contenders
 from anylight.evaluation.trials import Outcome, Shot, Trial, UnsuitableFolder
 from anylight.imaging.decoding import UnreadableImage
 from anylight.imaging.picture import Picture
-from anylight.recognition.decision import MIN_CONFIDENCE, is_known
+from anylight.recognition.decision import MIN_CONFIDENCE
 from anylight.recognition.gallery import Gallery
 from anylight.recognition.person import learn_person
 
@@ -41,18 +40,20 @@ class Run:
     ) -> dict[str, list[Outcome]]:
         faces = self.enrolled_faces(trials)
         everybody = gallery_of(faces, self.framing, self.track)
-        meetings: dict[Shot, list[tuple[Methods, bool]]] = defaultdict(list)
+        meetings: dict[Shot, list[tuple[Contenders, bool]]] = defaultdict(list)
         for trial in self.track(trials, "Training"):
             gallery = everybody.updated({}, everybody.keys() - trial.enrolled.keys())
-            trained = Methods(methods, gallery, faces)
+            trained = Contenders(methods, gallery, faces)
             for shot in trial.probes:
                 meetings[shot].append((trained, shot.person not in trial.enrolled))
         outcomes: dict[str, list[Outcome]] = {method: [] for method in methods}
         for shot, galleries in self.track(meetings.items(), "Recognising"):
             if picture := self.picture_of(shot):
+                found = find_faces(picture, self.framing)
                 for trained, stranger in galleries:
-                    face = self.largest_face(picture, trained.gallery)
-                    for name, outcome in trained.meet(shot, stranger, face, min_confidence).items():
+                    for name, outcome in trained.meet(
+                        shot, stranger, found, min_confidence
+                    ).items():
                         outcomes[name].append(outcome)
         return outcomes
 
@@ -62,7 +63,7 @@ class Run:
         faces: dict[str, list[Face]] = {name: [] for name in people}
         for shot in self.track(list(chain(*people.values())), "Enrolling"):
             if picture := self.picture_of(shot):
-                found = find_faces(picture, self.framing)
+                found = [one.face for one in find_faces(picture, self.framing, enrolling=True)]
                 if face := dominant_face(found):
                     faces[shot.person].append(face)
                 else:
@@ -85,9 +86,6 @@ class Run:
         except OSError as error:
             self.left_out[shot.path] = f"{error.strerror}."
         return None
-
-    def largest_face(self, picture: Picture, gallery: Gallery) -> Face | None:
-        return next(iter(find_faces(picture, self.framing, partial(is_known, gallery))), None)
 
 
 def gallery_of(faces: dict[str, list[Face]], framing: Framing, track: Track = unseen) -> Gallery:

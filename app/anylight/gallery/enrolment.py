@@ -18,7 +18,7 @@ from anylight.gallery.lookup import collection_named, find_person, no_such_perso
 from anylight.gallery.people import Profile, read_profile
 from anylight.gallery.snapshots import Snapshot, key_of
 from anylight.gallery.uploads import Upload, picture_and_faces, subject_of
-from anylight.recognition.decision import lookalike
+from anylight.recognition.lookalikes import lookalike
 from anylight.store import collections, images, people
 from anylight.store.collections import Collection
 from anylight.store.images import Image
@@ -135,8 +135,8 @@ def _find_faces(
             continue
         try:
             if submission.face is None:
-                _, faces = picture_and_faces(upload, framing, context.settings)
-                submission.face = subject_of(upload, faces, framing)
+                _, found = picture_and_faces(upload, framing, context.settings, enrolling=True)
+                submission.face = subject_of(upload, [one.face for one in found], framing)
             held.add(submission.sha256)
         except Refusal as refusal:
             # A copy with no traceback, which would keep the decoded picture alive.

@@ -59,5 +59,6 @@ def _find_face_again(connection: Connection, collection: Collection, image_id: s
     """An image in which this release finds no face keeps the one that an earlier release found."""
     with suppress(UnreadableImage):
         picture = decode(images.original(connection, image_id))
-        if face := dominant_face(find_faces(picture, Framing(collection.framing))):
+        found = find_faces(picture, Framing(collection.framing), enrolling=True)
+        if face := dominant_face([one.face for one in found]):
             images.replace_face(connection, image_id, face.to_bytes())

@@ -1,11 +1,9 @@
 """Asking a collection who is in a picture, whether it is one person, and what is noise."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import partial
 
 from anylight.arrays import Array
-from anylight.detection.face import Face
 from anylight.detection.overlay import over_box
 from anylight.gallery.collections import SvmState, show
 from anylight.gallery.context import Context
@@ -16,20 +14,15 @@ from anylight.gallery.snapshots import Snapshot
 from anylight.gallery.training import too_large
 from anylight.gallery.uploads import Upload, picture_and_faces, subject_of
 from anylight.imaging.picture import Box, Picture
-from anylight.recognition import cleaning, decision
-from anylight.recognition.base import Candidate, Recognizer
+from anylight.recognition import cleaning, pipeline
 from anylight.recognition.cleaning import Cleaning
 from anylight.recognition.decision import RejectReason
 from anylight.recognition.gallery import Gallery
-from anylight.recognition.pa_ransac import PaRansac
-from anylight.recognition.probe import register
-from anylight.recognition.relit import Relit
-
-
-class Method(StrEnum):
-    RELIT = "relit"
-    PA_RANSAC = "pa_ransac"
-    SVM = "svm"
+from anylight.recognition.methods import RANKERS, Method
+from anylight.recognition.pipeline import Query, Recognition
+from anylight.recognition.ranking import Candidate
+from anylight.recognition.scores import register, score
+from anylight.recognition.svm import Svm
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,21 +77,21 @@ def recognise(
 ) -> Scene:
     snapshot = context.snapshots.current(collection)
     gallery, people = snapshot.gallery, snapshot.people
-    recognizer = _recognizer(context, snapshot, method)
-    picture, faces = _look(context, gallery, upload)
+    # With nobody enrolled no method is asked to rank, so there is nothing to train.
+    ranker = RANKERS[method if gallery else Method.RELIT](partial(_svm, context, snapshot))
+    picture, everyone = _look(context, gallery, upload, Query(ranker, top_k, min_confidence))
     results = []
-    for face in faces:
-        found = decision.recognise(face, gallery, recognizer, top_k, min_confidence)
+    for found in everyone:
         views = {}
-        if explain and found.candidates:
-            seen = recognizer.explain(found.probe, gallery[found.candidates[0].key])
-            views["reconstruction"] = over_box(found.probe.face, seen.reconstruction)
-            views["noise_mask"] = over_box(found.probe.face, seen.noise_mask)
+        if explain and found.scores:
+            face = register(found.scores)
+            seen = ranker.explain(face, gallery[found.candidates[0].key])
+            views["reconstruction"] = over_box(face, seen.reconstruction)
+            views["noise_mask"] = over_box(face, seen.noise_mask)
         name = None if found.key is None else people[found.key].name
         candidates = {people[candidate.key].name: candidate for candidate in found.candidates}
-        results.append(
-            FaceResult(face.box, name, found.confidence, found.reject_reason, candidates, views)
-        )
+        confidence, reason = found.decision.confidence, found.decision.reject_reason
+        results.append(FaceResult(found.face.box, name, confidence, reason, candidates, views))
     return Scene(picture.width, picture.height, results)
 
 
@@ -117,16 +110,15 @@ def verify(
     key = _key(snapshot, name)
     if key is None and not discreet:
         raise no_such_person(snapshot.collection, name)
-    _, faces = _look(context, gallery, upload)
-    if not faces:
+    # An unknown name gets the same work, so that the time taken does not tell who is enrolled.
+    query = Query(min_confidence=min_confidence, claimed=key)
+    _, everyone = _look(context, gallery, upload, query)
+    if not everyone:
         return Verdict(None)
-    face = subject_of(upload, faces, gallery.framing, index)
-    if key is not None:
-        return Verdict(face.box, *decision.verify(face, gallery, key, min_confidence))
-    if gallery:
-        # The same work, so that the time taken does not tell who is enrolled.
-        decision.verify(face, gallery, next(iter(gallery)))
-    return Verdict(face.box)
+    found = _subject(upload, everyone, gallery, index)
+    if key is None:
+        return Verdict(found.face.box)
+    return Verdict(found.face.box, found.decision.confidence, found.decision.reject_reason)
 
 
 def clean(
@@ -138,33 +130,39 @@ def clean(
     key = None if name is None else _key(snapshot, name)
     if name is not None and key is None:
         raise no_such_person(snapshot.collection, name)
-    _, faces = _look(context, gallery, upload)
-    face = subject_of(upload, faces, gallery.framing, index)
-    if key is not None:
-        probe, reject_reason = register(face, gallery, key), None
+    _, everyone = _look(context, gallery, upload, Query())
+    found = _subject(upload, everyone, gallery, index)
+    if found.scores is None:
+        cause = f"Cleaning needs a person's model, and '{snapshot.collection.name}' has nobody."
+        raise Conflict("nobody_enrolled", cause, collection=snapshot.collection.name)
+    if key is None:
+        key, reason, scores = found.candidates[0].key, found.decision.reject_reason, found.scores
     else:
-        found = decision.recognise(face, gallery, Relit(), 1)
-        if not found.candidates:
-            cause = f"Cleaning needs a person's model, and '{snapshot.collection.name}' has nobody."
-            raise Conflict("nobody_enrolled", cause, collection=snapshot.collection.name)
-        probe, reject_reason, key = found.probe, found.reject_reason, found.candidates[0].key
-    result = cleaning.clean(probe, gallery[key])
+        reason, scores = None, score(found.scores.features, gallery.only(key))
+    face = register(scores)
+    result = cleaning.clean(face, gallery[key])
     views = {
-        "input": over_box(probe.face, result.input),
-        "projection": over_box(probe.face, result.projection),
-        "cleaned": over_box(probe.face, result.cleaned),
-        "noise_mask": over_box(probe.face, result.noise_mask),
+        "input": over_box(face, result.input),
+        "projection": over_box(face, result.projection),
+        "cleaned": over_box(face, result.cleaned),
+        "noise_mask": over_box(face, result.noise_mask),
     }
     closest = snapshot.people[key].name
-    return Cleaned(
-        face.box, None if reject_reason else closest, reject_reason, closest, result, views
-    )
+    return Cleaned(face.box, None if reason else closest, reason, closest, result, views)
 
 
-def _look(context: Context, gallery: Gallery, upload: Upload) -> tuple[Picture, list[Face]]:
-    """Somebody enrolled may vouch for a face that is too dark for the detector."""
-    known = partial(decision.is_known, gallery) if gallery else None
-    return picture_and_faces(upload, gallery.framing, context.settings, known)
+def _look(
+    context: Context, gallery: Gallery, upload: Upload, query: Query
+) -> tuple[Picture, list[Recognition]]:
+    picture, detections = picture_and_faces(upload, gallery.framing, context.settings)
+    return picture, pipeline.recognise(detections, gallery, query)
+
+
+def _subject(
+    upload: Upload, everyone: list[Recognition], gallery: Gallery, index: int | None
+) -> Recognition:
+    by_face = {found.face: found for found in everyone}
+    return by_face[subject_of(upload, list(by_face), gallery.framing, index)]
 
 
 def _key(snapshot: Snapshot, name_or_id: str) -> str | None:
@@ -172,12 +170,7 @@ def _key(snapshot: Snapshot, name_or_id: str) -> str | None:
     return (snapshot.keys_by_id if PERSON_ID.fullmatch(text) else snapshot.keys).get(text)
 
 
-def _recognizer(context: Context, snapshot: Snapshot, method: Method) -> Recognizer:
-    if method is Method.PA_RANSAC:
-        return PaRansac()
-    # With nobody enrolled no method is asked to rank, so there is nothing to train.
-    if method is Method.RELIT or not snapshot.gallery:
-        return Relit()
+def _svm(context: Context, snapshot: Snapshot) -> Svm:
     name = snapshot.collection.name
     if snapshot.collection.svm_revision is None and show(context, name).svm is SvmState.TOO_LARGE:
         raise too_large(name)

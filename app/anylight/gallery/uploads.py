@@ -1,11 +1,11 @@
 """From an uploaded file to its faces, or to a refusal that names the file."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
 from anylight.detection.face import Face, Framing
-from anylight.detection.finding import dominant_face, find_faces
+from anylight.detection.finding import Detection, dominant_face, find_faces
 from anylight.gallery.errors import Invalid, TooLarge
 from anylight.imaging.decoding import TooManyPixels, UnreadableImage, decode, without_metadata
 from anylight.imaging.picture import Picture
@@ -25,19 +25,15 @@ def preview(upload: Upload, settings: Settings, max_side: int | None) -> tuple[b
 
 
 def picture_and_faces(
-    upload: Upload,
-    framing: Framing,
-    settings: Settings,
-    known: Callable[[Face], bool] | None = None,
-) -> tuple[Picture, list[Face]]:
-    """Faces come largest first. `known` is that of `find_faces`."""
+    upload: Upload, framing: Framing, settings: Settings, *, enrolling: bool = False
+) -> tuple[Picture, list[Detection]]:
     with _naming(upload):
-        picture = decode(upload.data, settings.max_pixels)
-    faces = find_faces(picture, framing, known)
-    if len(faces) > settings.max_faces:
-        cause = f"It shows {len(faces)} faces, and the limit is {settings.max_faces}."
+        picture = decode(upload.data, settings.max_pixels, colour=False)
+    detections = find_faces(picture, framing, enrolling=enrolling)
+    if (count := sum(not one.doubtful for one in detections)) > settings.max_faces:
+        cause = f"It shows {count} faces, and the limit is {settings.max_faces}."
         raise TooLarge("too_many_faces", f"{upload.filename}: {cause}")
-    return picture, faces
+    return picture, detections
 
 
 def subject_of(

@@ -10,19 +10,18 @@ from anylight.gallery.context import Context
 from anylight.gallery.errors import NotFound
 from anylight.imaging.decoding import decode
 from anylight.imaging.views import png
-from anylight.recognition.decision import recognise
-from anylight.recognition.relit import Relit
+from anylight.recognition.pipeline import Query, recognise
 from anylight.store import collections
 
 
 def warm_up(context: Context) -> None:
     """Load every collection, the decoder, the detector and the compiled kernels."""
     noise = decode(png(np.random.default_rng(0).integers(0, 256, (SIDE, SIDE), np.uint8)))
-    [face] = find_faces(noise, Framing.WHOLE)
+    found = find_faces(noise, Framing.WHOLE)
     with context.database.reading() as connection:
         stored = collections.every(connection)
     if any(collection.framing == Framing.FACE for collection in stored):
         find_faces(noise, Framing.FACE)
     for collection in stored:
         with suppress(NotFound):
-            recognise(face, context.snapshots.current(collection.name).gallery, Relit(), 1)
+            recognise(found, context.snapshots.current(collection.name).gallery, Query())

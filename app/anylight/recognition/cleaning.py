@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from anylight.arrays import Floats, Mask
-from anylight.detection.face import SIDE
+from anylight.detection.face import SIDE, Face
 from anylight.photometry.normalising import normalised
 from anylight.photometry.residue import project_robustly
 from anylight.recognition.person import PersonModel
-from anylight.recognition.probe import Probe
 
 _TOO_DARK, _VISIBLE = 48, 128
 """Grey levels of a projection's brightest pixel: below the first, it is raised to the second."""
@@ -17,7 +16,7 @@ _TOO_DARK, _VISIBLE = 48, 128
 
 @dataclass(frozen=True, eq=False)
 class Cleaning:
-    """Square views of the probe's crop. They may pass 255.
+    """Square views of the aligned crop. They may pass 255.
 
     The projection and the cleaned image are in the input's grey scale, unless that would leave
     them too dark to see.
@@ -40,8 +39,8 @@ class Cleaning:
         return float(self.noise_mask.mean())
 
 
-def clean(probe: Probe, person: PersonModel) -> Cleaning:
-    image = probe.image
+def clean(face: Face, person: PersonModel) -> Cleaning:
+    image = face.vector()
     found, iterations = project_robustly(normalised(image), person.light.eigenspace)
     to_grey = image.sum() * (1 - found.noise_rate)
     if to_grey * found.image.max() < _TOO_DARK:

@@ -66,6 +66,9 @@ class Gallery(Mapping[str, PersonModel]):
         gallery.cluster_count = sum(len(shelf.clusters) for shelf in gallery._shelves)
         return gallery
 
+    def only(self, key: str) -> "Gallery":
+        return Gallery(self.framing).updated({key: self[key]})
+
     def clusters(self) -> Iterator[Cluster]:
         """Every cluster, in an order that depends on content alone."""
         return (cluster for shelf in self._shelves for cluster in shelf.clusters)

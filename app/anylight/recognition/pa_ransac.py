@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from anylight.arrays import Array, Floats
-from anylight.detection.face import SIDE
+from anylight.detection.face import SIDE, Face
 from anylight.photometry.normalising import normalised
 from anylight.photometry.ransac import align, draw_pixels, scattered, synthesise
-from anylight.recognition.base import Candidate, Explanation
 from anylight.recognition.gallery import Gallery
 from anylight.recognition.person import PersonModel
-from anylight.recognition.probe import Probe
+from anylight.recognition.ranking import Candidate, Explanation
+from anylight.recognition.scores import Scores, register
 
 _TOLERANCES = np.array([0.3, 0.05, 0.1, 0.2, 0.4, 0.8], np.float32)
 """As shares of the probe's mean. The first is the paper's t, and the others rank the people."""
@@ -36,33 +36,33 @@ _PREEMPTIVE_ROUNDS = [
 
 
 class PaRansac:
-    def rank(self, probe: Probe, gallery: Gallery, top_k: int) -> list[Candidate]:
-        image, keys = _prepared(probe), list(gallery)
+    def rank(self, scores: Scores, gallery: Gallery, top_k: int) -> list[Candidate]:
+        image, keys = _prepared(register(scores).vector()), list(gallery)
         bases = [gallery[key].light.scattered_basis for key in keys]
         for effort, places in _PREEMPTIVE_ROUNDS:
             if len(keys) > (places := max(places, top_k)):
-                scores = _scores(_fit(bases, image, effort)[1])
+                fits = _scores(_fit(bases, image, effort)[1])
                 # All who tie go on, so that the order of enrolment plays no part.
-                going_on = np.flatnonzero(scores >= np.partition(scores, -places)[-places])
+                going_on = np.flatnonzero(fits >= np.partition(fits, -places)[-places])
                 keys, bases = [keys[n] for n in going_on], [bases[n] for n in going_on]
         supports = _fit(bases, image, _FULL)[1]
         candidates = map(Candidate, keys, _scores(supports).tolist(), supports[:, 0].tolist())
         return sorted(candidates, key=lambda c: (-c.score, gallery[c.key].fingerprint))[:top_k]
 
-    def explain(self, probe: Probe, person: PersonModel) -> Explanation:
-        basis = person.light.scattered_basis
-        [light], _ = _fit([basis], _prepared(probe), _FULL)
-        image, mean = probe.image, probe.image.mean()
+    def explain(self, face: Face, person: PersonModel) -> Explanation:
+        basis, image = person.light.scattered_basis, face.vector()
+        [light], _ = _fit([basis], _prepared(image), _FULL)
+        mean = image.mean()
         fit = np.empty_like(image)
         fit[scattered(len(image))] = synthesise(basis, light) * mean
         outliers = np.abs(image - fit) >= _TOLERANCES[0] * mean
         return Explanation(fit.reshape(SIDE, SIDE), outliers.reshape(SIDE, SIDE))
 
 
-def _prepared(probe: Probe) -> Floats:
+def _prepared(image: Floats) -> Floats:
     """Scattered, and with a mean of 1."""
-    pixels = len(probe.image)
-    return normalised(probe.image[scattered(pixels)]) * pixels
+    pixels = len(image)
+    return normalised(image[scattered(pixels)]) * pixels
 
 
 def _fit(bases: list[Array], image: Floats, effort: _Effort) -> tuple[Floats, Floats]:

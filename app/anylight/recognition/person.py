@@ -82,4 +82,4 @@ def _aligned(faces: Sequence[Face], warps: Floats) -> list[Face]:
 
 
 def _images(faces: Sequence[Face], used: Mask) -> Floats:
-    return np.stack([faces[n].sample().ravel() for n in np.flatnonzero(used).tolist()])
+    return np.stack([faces[n].vector() for n in np.flatnonzero(used).tolist()])

@@ -1,17 +1,19 @@
 """The default method."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
 from anylight.arrays import Floats, Mask
-from anylight.detection.face import SIDE
+from anylight.detection.face import SIDE, Face
 from anylight.matching.agreement import agreement_map
 from anylight.matching.codes import logarithm
-from anylight.recognition.base import Candidate, Explanation
 from anylight.recognition.coding import codes_of
 from anylight.recognition.gallery import Gallery
 from anylight.recognition.person import PersonModel
-from anylight.recognition.probe import Probe
+from anylight.recognition.ranking import Candidate, Explanation
+from anylight.recognition.scores import Scores
 
 _TRUSTED = 0.16
 """Unrelated pictures reach about 0.1, since each place takes the best of many tries."""
@@ -21,19 +23,20 @@ _BACKDROP = 0.12
 _SHADING_SPREAD = 2.5
 
 
+@dataclass(frozen=True)
 class Relit:
-    def rank(self, probe: Probe, gallery: Gallery, top_k: int) -> list[Candidate]:
-        found = probe.comparison
+    def rank(self, scores: Scores, gallery: Gallery, top_k: int) -> list[Candidate]:
+        found = scores.relit
         if len(found.rows) < min(top_k, len(gallery)):
             found = found.thoroughly(top_k)
         return [Candidate(key, found.score(key)) for key in list(found.rows)[:top_k]]
 
-    def explain(self, probe: Probe, person: PersonModel) -> Explanation:
+    def explain(self, face: Face, person: PersonModel) -> Explanation:
         """Noise is where the probe's codes agree with none of the person's templates."""
-        codes, basis = codes_of(probe.face), person.light.basis
+        codes, basis = codes_of(face), person.light.basis
         fit = max((agreement_map(codes, templates) for templates in person.clusters), key=np.mean)
         fit = np.asarray(cv2.resize(fit, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC))
-        image = probe.image.reshape(SIDE, SIDE)
+        image = face.sample()
         noise = fit < _TRUSTED if person.facelike else _noise_on_a_thing(basis, image, fit)
         return Explanation(_relit(basis, image, ~noise), noise)
 

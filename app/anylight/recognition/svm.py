@@ -8,13 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from anylight.arrays import Floats, pack, unpack
+from anylight.detection.face import Face
 from anylight.photometry.normalising import normalised
 from anylight.photometry.one_against_one import OneAgainstOne, Progress, train_one_against_one
-from anylight.recognition.base import Candidate, Explanation
 from anylight.recognition.cleaning import clean
 from anylight.recognition.gallery import Gallery
 from anylight.recognition.person import PersonModel
-from anylight.recognition.probe import Probe
+from anylight.recognition.ranking import Candidate, Explanation
+from anylight.recognition.scores import Scores, register
 
 MAX_PEOPLE = 2_000
 """Training time grows with the square of the people."""
@@ -33,14 +34,17 @@ class Svm:
     keys: list[str]
     svms: OneAgainstOne
 
-    def rank(self, probe: Probe, gallery: Gallery, top_k: int) -> list[Candidate]:  # noqa: ARG002
-        scores = self.svms.scores(_features(probe.image))
-        best = np.argsort(-scores, kind="stable")[:top_k]
-        return [Candidate(self.keys[place], float(scores[place])) for place in best]
+    def rank(self, scores: Scores, gallery: Gallery, top_k: int) -> list[Candidate]:  # noqa: ARG002
+        return self.ranking(register(scores), top_k)
 
-    def explain(self, probe: Probe, person: PersonModel) -> Explanation:
+    def ranking(self, face: Face, top_k: int) -> list[Candidate]:
+        votes = self.svms.scores(_features(face.vector()))
+        best = np.argsort(-votes, kind="stable")[:top_k]
+        return [Candidate(self.keys[place], float(votes[place])) for place in best]
+
+    def explain(self, face: Face, person: PersonModel) -> Explanation:
         """An SVM draws nothing, so this is what cleaning sees."""
-        cleaning = clean(probe, person)
+        cleaning = clean(face, person)
         return Explanation(cleaning.projection, cleaning.noise_mask)
 
     def to_bytes(self) -> bytes:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from anylight.gallery import people
 from anylight.gallery.context import Context
 from anylight.gallery.names import DEFAULT_COLLECTION
-from anylight.gallery.recognition import Method
+from anylight.recognition.methods import Method
 from scripts.benchmark import calls
 from scripts.benchmark.bench import HTTP, WAYS, Bench, Subject
 from scripts.benchmark.calls import Call

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from random import Random
 
-from anylight.gallery.recognition import Method
+from anylight.recognition.methods import Method
 from scripts.benchmark import calls, servers
 from scripts.benchmark.bench import Bench
 from scripts.benchmark.calls import Request

@@ -11,8 +11,8 @@ from PIL import Image
 
 from anylight.detection.face import Face
 from anylight.gallery.names import DEFAULT_COLLECTION
-from anylight.gallery.recognition import Method
 from anylight.imaging.decoding import decode
+from anylight.recognition.methods import Method
 from scripts.benchmark import calls
 from scripts.benchmark.bench import HTTP, IN_PROCESS, WAYS, Bench, Subject, answer
 from scripts.benchmark.calls import Call, Request

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from statistics import median
 
 from anylight.gallery.names import DEFAULT_COLLECTION
-from anylight.gallery.recognition import Method
+from anylight.recognition.methods import Method
 from scripts.benchmark import calls, servers
 from scripts.benchmark.bench import HTTP, WAYS, Bench, Subject, answer
 from scripts.benchmark.photos import FRAME, NEWCOMER, PEOPLE, as_camera_jpegs

@@ -1,6 +1,6 @@
 """/train and svm as the gallery grows."""
 
-from anylight.gallery.recognition import Method
+from anylight.recognition.methods import Method
 from scripts.benchmark import calls
 from scripts.benchmark.bench import HTTP, WAYS, Bench
 from scripts.benchmark.photos import PEOPLE

@@ -13,9 +13,10 @@ from anylight.api.parameters import Collection
 from anylight.arrays import Array
 from anylight.gallery import recognition
 from anylight.gallery.names import DEFAULT_COLLECTION
-from anylight.gallery.recognition import Cleaned, FaceResult, Method
+from anylight.gallery.recognition import Cleaned, FaceResult
 from anylight.imaging import views
 from anylight.recognition.decision import MIN_CONFIDENCE, RejectReason
+from anylight.recognition.methods import Method
 
 router = APIRouter(route_class=Route, tags=["Recognition"], responses=errors(401, 403, 404, 415))
 

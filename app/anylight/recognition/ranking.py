@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from anylight.arrays import Floats, Mask
+from anylight.detection.face import Face
 from anylight.recognition.gallery import Gallery
 from anylight.recognition.person import PersonModel
-from anylight.recognition.probe import Probe
+from anylight.recognition.scores import Scores
 
 
 @dataclass(frozen=True)
@@ -20,15 +21,15 @@ class Candidate:
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """How a method sees the probe as one person: two square views of the probe's crop."""
+    """How a method sees a face as one person: two square views of its aligned crop."""
 
     reconstruction: Floats
     noise_mask: Mask
 
 
-class Recognizer(Protocol):
-    def rank(self, probe: Probe, gallery: Gallery, top_k: int) -> list[Candidate]:
-        """The best `top_k` people of a gallery that is not empty, best first."""
+class Ranker(Protocol):
+    def rank(self, scores: Scores, gallery: Gallery, top_k: int) -> list[Candidate]:
+        """The best `top_k` people of the gallery, best first."""
 
-    def explain(self, probe: Probe, person: PersonModel) -> Explanation:
-        """The probe as `person` would look in its light, and the pixels that do not fit."""
+    def explain(self, face: Face, person: PersonModel) -> Explanation:
+        """A registered face as `person` would look in its light, and the pixels that do not fit."""

@@ -5,6 +5,7 @@ from functools import partial
 
 import cv2
 import numpy as np
+import tifffile
 from PIL import ExifTags, Image
 
 import anylight.imaging.files  # noqa: F401 (it teaches Pillow HEIF)
@@ -49,6 +50,23 @@ def deep(grey, extension, bits=16, channels=1):
     return cv2.imencode(extension, np.dstack(planes))[1].tobytes()
 
 
+def tiff(grey, white=65535, kind=np.uint16, photometric="minisblack", alpha=False, **options):
+    """Planes come first with `planarconfig="separate"`."""
+    light = grey * (white / 255)
+    planes = {
+        "minisblack": [light],
+        "miniswhite": [white - light],
+        "rgb": [light] * 3,
+        "separated": [(white - light) / 2] * 3 + [white - 2 * light * white / (white + light)],
+    }[photometric] + [np.full_like(light, white)] * alpha
+    samples = np.stack(planes, 0 if options.get("planarconfig") == "separate" else -1).squeeze()
+    samples = (samples if white == 1 else np.rint(samples)).astype(kind)
+    extras = ["unassalpha"] if alpha else None
+    file = io.BytesIO()
+    tifffile.imwrite(file, samples, photometric=photometric, extrasamples=extras, **options)
+    return file.getvalue()
+
+
 def netpbm(grey, magic, white):
     samples = np.rint(grey * (white / 255)).astype(">u2" if white > 255 else "u1")
     samples = samples.repeat(3 if magic in ("P3", "P6") else 1)
@@ -69,6 +87,8 @@ FORMS = {
     "cmyk.jpg": partial(saved, kind="JPEG", mode="CMYK", quality=90),
     "rgb-coded.jpg": partial(saved, kind="JPEG", mode="RGB", quality=90, keep_rgb=True),
     "sideways.jpg": partial(turned, kind="JPEG", orientation=6, mode="RGB", quality=90),
+    "no-end-mark.jpg": lambda grey: FORMS["colour.jpg"](grey)[:-2],
+    "no-end-mark-progressive.jpg": lambda grey: FORMS["progressive.jpg"](grey)[:-2],
     "stereo.mpo": partial(_with_a_second_picture, kind="MPO", mode="RGB"),
     "grey.png": partial(saved, kind="PNG"),
     "palette.png": partial(saved, kind="PNG", mode="P"),
@@ -82,6 +102,7 @@ FORMS = {
     "10-in-16-bit-colour.png": partial(deep, extension=".png", bits=10, channels=3),
     "lossy.webp": partial(saved, kind="WEBP", mode="RGB", quality=90),
     "lossless.webp": partial(saved, kind="WEBP", mode="RGBA", lossless=True, method=0),
+    "sideways.webp": partial(turned, kind="WEBP", orientation=6, mode="RGB", quality=90),
     "animated.webp": partial(_with_a_second_picture, kind="WEBP", mode="RGB"),
     "phone.heic": partial(turned, kind="HEIF", orientation=6, mode="RGB", quality=70),
     "10-bit.heic": lambda grey: saved(grey * np.uint16(257), "HEIF", quality=70),
@@ -99,6 +120,18 @@ FORMS = {
     "12-in-16-bit-colour.tif": partial(deep, extension=".tif", bits=12, channels=3),
     "32-bit.tif": lambda grey: saved(grey * np.int32(257), "TIFF"),
     "float.tif": lambda grey: saved(grey / np.float32(255), "TIFF"),
+    "jpeg.tif": partial(saved, kind="TIFF", mode="YCbCr", compression="jpeg", quality=90),
+    "palette.tif": partial(saved, kind="TIFF", mode="P"),
+    "white-is-zero.tif": partial(tiff, white=255, kind=np.uint8, photometric="miniswhite"),
+    "16-bit-white-is-zero.tif": partial(tiff, photometric="miniswhite"),
+    "16-bit-planes.tif": partial(tiff, photometric="rgb", planarconfig="separate"),
+    "16-bit-zstd.tif": partial(tiff, photometric="rgb", compression="zstd", predictor=True),
+    "16-bit-lzma.tif": partial(tiff, photometric="rgb", compression="lzma"),
+    "16-bit-grey-alpha.tif": partial(tiff, alpha=True),
+    "16-bit-cmyk.tif": partial(tiff, photometric="separated"),
+    "16-bit-tiled-big.tif": partial(tiff, tile=(32, 32), bigtiff=True, compression="zlib"),
+    "float-colour.tif": partial(tiff, white=1, kind=np.float32, photometric="rgb"),
+    "half-float-alpha.tif": partial(tiff, white=1, kind=np.float16, photometric="rgb", alpha=True),
     "8-bit.pgm": partial(netpbm, magic="P5", white=255),
     "12-bit.pgm": partial(netpbm, magic="P5", white=4095),
     "16-bit.pgm": partial(netpbm, magic="P5", white=65535),

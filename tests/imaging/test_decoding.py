@@ -6,10 +6,12 @@ from functools import cache
 import cv2
 import numpy as np
 import pytest
+import tifffile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageCms, PngImagePlugin
 
+from anylight.imaging import rasters
 from anylight.imaging.decoding import TooManyPixels, UnreadableImage, decode, without_metadata
 from anylight.rendering import Head, Light, render_crop
 from tests.data import SHARED, needs_shared
@@ -195,6 +197,51 @@ def test_a_truncated_file_is_refused_unless_its_picture_is_all_there(form):
         except UnreadableImage:
             continue
         assert np.array_equal(pixels, decode(data).pixels)
+
+
+@pytest.mark.parametrize("form", ["grey.jpg", "colour.jpg", "progressive.jpg", "cmyk.jpg"])
+def test_a_jpeg_may_lack_its_end_mark_but_none_of_its_picture(form):
+    data = file_in(form)
+    for ending in (data[:-1], data[:-2]):
+        assert np.array_equal(decode(ending).pixels, decode(data).pixels)
+    for missing in range(4, 20):
+        assert refusal(data[:-missing]).code == "damaged_image"
+
+
+def test_a_jpeg_of_endless_scans_is_refused():
+    data = file_in("progressive.jpg")
+    last_scan = data[data.rindex(b"\xff\xda") : -2]
+    assert refusal(data[:-2] + 1000 * last_scan + data[-2:]).code == "unsupported_image"
+
+
+@pytest.mark.parametrize("planes", ["contig", "separate"])
+@pytest.mark.parametrize("byteorder", "<>")
+@pytest.mark.parametrize(("kind", "white"), [("u1", 255), ("u2", 65535), ("f4", 1), ("f8", 1)])
+def test_a_tiff_keeps_its_colours_in_every_layout(kind, white, byteorder, planes):
+    colours = np.dstack([GREY, GREY // 2, 255 - GREY])
+    samples = (colours * (white / 255)).astype(kind)
+    samples = np.moveaxis(samples, -1, 0) if planes == "separate" else samples
+    layout = {"photometric": "rgb", "byteorder": byteorder, "planarconfig": planes}
+    tifffile.imwrite(file := io.BytesIO(), samples, **layout)
+    assert np.array_equal(decode(file.getvalue()).colour, colours)
+
+
+def test_a_sound_tiff_of_a_kind_that_is_not_read_is_not_called_damaged():
+    samples = np.zeros((8, 8, 3), np.uint16)
+    tifffile.imwrite(file := io.BytesIO(), samples, photometric="cielab")
+    error = refusal(file.getvalue())
+    assert error.code == "unsupported_image"
+    assert "16-bit CIELAB" in str(error)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_bands_leave_no_seam(form, monkeypatch):
+    def results():
+        return decode(file_in(form)).pixels.tobytes(), without_metadata(file_in(form), 20)
+
+    whole = results()
+    monkeypatch.setattr(rasters, "BAND_PIXELS", 7 * GREY.shape[1])
+    assert results() == whole
 
 
 @settings(max_examples=400)

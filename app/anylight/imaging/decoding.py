@@ -1,20 +1,23 @@
 """From an uploaded file to upright pixels: to recognise, or a clean copy to show."""
 
 import io
-import struct
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from functools import partial
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, ImageChops
+from PIL import Image, ImageChops
 
 from anylight.arrays import Array
-from anylight.imaging.depth import deep_samples, gain
-from anylight.imaging.files import PIXEL_CEILING, TooManyPixels, UnreadableImage, opened
+from anylight.imaging.errors import TooManyPixels, UnreadableImage
+from anylight.imaging.files import Header, opened
+from anylight.imaging.limits import MAX_PIXELS, PIXEL_CEILING, decoding_memory
 from anylight.imaging.picture import Picture
+from anylight.imaging.rasters import BAND_PIXELS, Band, Plan
+from anylight.imaging.readers import Wanted
 
 __all__ = ["MAX_PIXELS", "TooManyPixels", "UnreadableImage", "decode", "without_metadata"]
-
-MAX_PIXELS = 120_000_000
 
 _HALVED_ABOVE = 5_000_000
 """Pixels. At half size, a face 48 pixels wide is still large enough for the detector."""
@@ -32,60 +35,110 @@ _TO_UPRIGHT = {
 _GREY_MODES = ("1", "L", "LA")
 _SIDEWAYS = range(5, 9)
 _LOSSY = ("JPEG", "MPO", "HEIF", "AVIF", "WEBP")
+_THUMBNAIL_MARGIN = 2
+"""A thumbnail is first averaged down to no less than this many times its size."""
+
+_BAND_BYTES = 72
+"""For each pixel of a band, in all the forms that it passes through."""
+_PICTURE_BYTES = 8
+"""For each pixel of a result: float grey and padded RGB, or a copy and its file."""
 
 
 def decode(data: bytes, max_pixels: int = MAX_PIXELS, *, colour: bool = True) -> Picture:
     """The file's first or main picture. What is transparent gives no light, so is black."""
-    with opened(data, max_pixels) as image:
-        width, height = image.size
-        reduction = _reduction(width * height)
-        # A JPEG then skips what is not wanted: colour, and detail that would be averaged away.
-        size = max(width // reduction, 1), max(height // reduction, 1)
-        image.draft(None if colour else "L", size)
-        reduction = reduction if image.size == (width, height) else 1
-        if (samples := deep_samples(image, data)) is not None:
-            grey, rgb = _from_deep(samples, reduction, colour)
-        elif colour and image.mode not in _GREY_MODES:
-            rgb = _opaque(image, "RGB", reduction)
-            grey = rgb.convert("L")
-        else:
-            grey, rgb = _opaque(image, "L", reduction), None
-        orientation = _orientation(image)
-    if orientation in _SIDEWAYS:
-        width, height = height, width
-    in_colour = None if rgb is None else np.asarray(_upright(rgb, orientation))
-    return Picture(np.asarray(_upright(grey, orientation)), width, height, in_colour)
+    with opened(data, max_pixels) as header:
+        reduction = _reduction(header.width * header.height)
+        plan = header.plan(Wanted(reduction, colour))
+        size = _memory(header, plan, reduction, _PICTURE_BYTES, 2 * _PICTURE_BYTES)
+        with decoding_memory.claim(size):
+            layers, sideways = _upright(plan, reduction, partial(_grey_and_colour, colour=colour))
+            grey, *rgb = map(np.asarray, layers)
+    width, height = (header.height, header.width) if sideways else (header.width, header.height)
+    return Picture(grey, width, height, *rgb)
 
 
 def without_metadata(
     data: bytes, max_side: int | None = None, max_pixels: int = PIXEL_CEILING
 ) -> tuple[bytes, str]:
     """The upright pixels alone, as a JPEG or PNG that any browser shows, and its media type."""
-    with opened(data, max_pixels) as image:
-        if max_side:
-            image.draft(None, (max_side, max_side))
-        if (samples := deep_samples(image, data)) is not None:
-            copy = Image.fromarray(cv2.convertScaleAbs(samples, alpha=gain(samples)))
-        elif image.has_transparency_data:
-            # Premultiplying wipes what lies hidden under the transparent parts.
-            copy = image.convert("RGBA").convert("RGBa").convert("RGBA")
-        else:
-            copy = image.convert("L" if image.mode in ("1", "L") else "RGB")
-        orientation = _orientation(image)
-    if max_side:
-        copy.thumbnail((max_side, max_side))
-    copy = _upright(copy, orientation)
-    copy.info = {}
-    file = io.BytesIO()
-    if image.format in _LOSSY and copy.mode != "RGBA":
-        copy.save(file, "JPEG", quality=92)
-        return file.getvalue(), "image/jpeg"
-    copy.save(file, "PNG", compress_level=1)
-    return file.getvalue(), "image/png"
+    with opened(data, max_pixels) as header:
+        side = max(header.width, header.height)
+        excess = max(side // (_THUMBNAIL_MARGIN * (max_side or side)), 1)
+        reduction = min(2 ** (excess.bit_length() - 1), 16)
+        plan = header.plan(Wanted(reduction, colour=True))
+        with decoding_memory.claim(_memory(header, plan, reduction, 4, _PICTURE_BYTES)):
+            [copy], _ = _upright(plan, reduction, _shown)
+            if max_side:
+                copy.thumbnail((max_side, max_side))
+            copy.info = {}
+            file = io.BytesIO()
+            if header.format in _LOSSY and copy.mode != "RGBA":
+                copy.save(file, "JPEG", quality=92)
+                return file.getvalue(), "image/jpeg"
+            copy.save(file, "PNG", compress_level=1)
+            return file.getvalue(), "image/png"
 
 
 def _reduction(pixels: int) -> int:
     return 4 if pixels > _QUARTERED_ABOVE else 2 if pixels > _HALVED_ABOVE else 1
+
+
+def _memory(header: Header, plan: Plan, reduction: int, joined: int, finished: int) -> int:
+    """The most that is held at once: in decoding, in joining the bands, or in finishing.
+
+    The last two are given in bytes for each pixel of the result.
+    """
+    pixels = header.width * header.height
+    result = pixels / reduction**2
+    steps = plan.peak, plan.kept + joined * result, finished * result
+    return int(max(steps)) + _BAND_BYTES * min(pixels, BAND_PIXELS)
+
+
+def _upright(
+    plan: Plan, reduction: int, convert: Callable[[Band, int], Sequence[Image.Image]]
+) -> tuple[list[Image.Image], bool]:
+    """The layers that `convert` makes of the bands, and whether they were stored sideways."""
+    reduction = max(reduction // plan.reduction, 1)
+    with closing(plan.read()) as raster:
+        height, orientation = -(-raster.size[1] // reduction), raster.orientation
+        layers = _joined((convert(band, reduction) for band in raster.bands(reduction)), height)
+    if orientation in _TO_UPRIGHT:
+        layers = [layer.transpose(_TO_UPRIGHT[orientation]) for layer in layers]
+    return layers, orientation in _SIDEWAYS
+
+
+def _joined(bands: Iterable[Sequence[Image.Image]], height: int) -> list[Image.Image]:
+    layers: list[Image.Image] = []
+    top = 0
+    for parts in bands:
+        layers = layers or [Image.new(part.mode, (part.width, height), None) for part in parts]
+        for layer, part in zip(layers, parts, strict=True):
+            layer.paste(part, (0, top))
+        top += parts[0].height
+    return layers
+
+
+def _grey_and_colour(band: Band, reduction: int, colour: bool) -> list[Image.Image]:
+    """Grey keeps every bit. The networks, which alone see colour, take eight."""
+    if not isinstance(band, Image.Image):
+        light = _averaged(band, reduction)
+        if light.ndim == 2:
+            return [Image.fromarray(light)]
+        grey = Image.fromarray(np.minimum(cv2.cvtColor(light, cv2.COLOR_RGB2GRAY), 255))
+        return [grey, Image.fromarray(cv2.convertScaleAbs(light))] if colour else [grey]
+    if not colour or band.mode in _GREY_MODES:
+        return [_opaque(band, "L", reduction)]
+    rgb = _opaque(band, "RGB", reduction)
+    return [rgb.convert("L"), rgb]
+
+
+def _shown(band: Band, reduction: int) -> list[Image.Image]:
+    if not isinstance(band, Image.Image):
+        return [Image.fromarray(cv2.convertScaleAbs(_averaged(band, reduction)))]
+    if band.has_transparency_data:
+        # Premultiplying wipes what lies hidden under the transparent parts.
+        return [band.convert("RGBA").convert("RGBa").reduce(reduction).convert("RGBA")]
+    return [_opaque(band, "L" if band.mode in _GREY_MODES else "RGB", reduction)]
 
 
 def _opaque(image: Image.Image, mode: str, reduction: int) -> Image.Image:
@@ -94,7 +147,6 @@ def _opaque(image: Image.Image, mode: str, reduction: int) -> Image.Image:
         flat = ImageChops.multiply(colour.convert(mode), colour.getchannel("A").convert(mode))
     else:
         flat = _in_mode(image.convert("RGB") if image.mode == "LAB" else image, mode)
-    flat.load()
     return flat.reduce(reduction) if reduction > 1 else flat
 
 
@@ -103,30 +155,6 @@ def _in_mode(image: Image.Image, mode: str) -> Image.Image:
     return image if image.mode == mode else image.convert(mode)
 
 
-def _from_deep(
-    samples: Array, reduction: int, colour: bool
-) -> tuple[Image.Image, Image.Image | None]:
-    """Grey keeps every bit. The networks, which alone see colour, take eight."""
-    scale = gain(samples)
-    size = -(-samples.shape[1] // reduction), -(-samples.shape[0] // reduction)
-    samples = cv2.resize(samples, size, interpolation=cv2.INTER_AREA)
-    grey = cv2.cvtColor(samples, cv2.COLOR_RGB2GRAY) if samples.ndim == 3 else samples
-    rgb = None
-    if colour and samples.ndim == 3:
-        rgb = Image.fromarray(cv2.convertScaleAbs(samples, alpha=scale))
-    return Image.fromarray(np.minimum(grey * np.float32(scale), 255)), rgb
-
-
-def _orientation(image: Image.Image) -> int:
-    """The EXIF turn that is still to be made. The TIFF decoders have made it already."""
-    if image.format == "TIFF":
-        return 1
-    try:
-        orientation = image.getexif().get(ExifTags.Base.Orientation)
-    except (SyntaxError, ValueError, struct.error):  # Viewers show such a photo as it is stored.
-        return 1
-    return orientation if isinstance(orientation, int) else 1
-
-
-def _upright(image: Image.Image, orientation: int) -> Image.Image:
-    return image.transpose(_TO_UPRIGHT[orientation]) if orientation in _TO_UPRIGHT else image
+def _averaged(light: Array, reduction: int) -> Array:
+    size = -(-light.shape[1] // reduction), -(-light.shape[0] // reduction)
+    return np.minimum(cv2.resize(light, size, interpolation=cv2.INTER_AREA), 255)

@@ -1,17 +1,23 @@
 """Telling an image file by its content, and saying what is wrong with one that gives no picture."""
 
 import io
+import logging
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 
-from PIL import Image, ImageFile
+import cv2
+from PIL import Image
 from pillow_heif import register_heif_opener
 
-PIXEL_CEILING = 256_000_000
-"""No limit can be set higher than this."""
+from anylight.imaging import tiff, webp
+from anylight.imaging.errors import TooManyPixels, UnreadableImage
+from anylight.imaging.limits import PIXEL_CEILING, check_size
+from anylight.imaging.rasters import Plan
+from anylight.imaging.readers import READERS, Wanted
 
-_LONGEST_SIDE = 65_535
 # Pillow knows many more, some of which run other programs. JPEG takes in MPO, and PPM takes in PGM.
 _FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "AVIF", "HEIF")
 _ADVICE = "Send a JPEG, PNG, WebP, HEIC, AVIF, GIF, BMP, TIFF, PGM or PPM file."
@@ -26,35 +32,31 @@ _MISTAKEN_FOR_IMAGES = {
 register_heif_opener(depth_images=False, aux_images=False)
 # Pillow refuses at twice this, before it sets memory aside for a GIF's first frame.
 Image.MAX_IMAGE_PIXELS = PIXEL_CEILING // 2
-# It also warns of odd metadata, which is the sender's affair and does not belong in our log.
+# Odd metadata is the sender's affair, and a failure is raised: neither belongs in our log.
 warnings.filterwarnings("ignore", module=r"PIL\.")
+cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+for _library in ("tifffile", "imagecodecs"):
+    logging.getLogger(_library).disabled = True
 
 
-class UnreadableImage(ValueError):
-    """A file that gives no picture. The message is the cause, without the file's name."""
-
-    def __init__(self, code: str, cause: str) -> None:
-        super().__init__(cause)
-        self.code = code
-
-
-class TooManyPixels(UnreadableImage):
-    def __init__(self, cause: str) -> None:
-        super().__init__("too_many_pixels", f"{cause} Send a smaller copy.")
+@dataclass(frozen=True)
+class Header:
+    format: str
+    width: int
+    height: int
+    plan: Callable[[Wanted], Plan]
 
 
 @contextmanager
-def opened(data: bytes, max_pixels: int) -> Iterator[ImageFile.ImageFile]:
-    """The image with only its header read. A failure to read the rest, in the block, is named."""
+def opened(data: bytes, max_pixels: int) -> Iterator[Header]:
+    """Only the header is read. A failure to read the rest, in the block, is named."""
     if not data:
         raise UnreadableImage("empty_file", "The file is empty. Check that it was saved in full.")
     limit = min(max_pixels, PIXEL_CEILING)
     try:
-        image = Image.open(io.BytesIO(data), formats=_FORMATS)
-        _check_size(image.width, image.height, limit)
-        # In one piece, the decoder does not queue for the interpreter's lock after every 64 kB.
-        image.decodermaxblock = len(data)
-        yield image
+        header = _header(data)
+        check_size(header.width, header.height, limit)
+        yield header
     except (UnreadableImage, MemoryError):
         raise
     except Image.DecompressionBombError as error:
@@ -63,12 +65,15 @@ def opened(data: bytes, max_pixels: int) -> Iterator[ImageFile.ImageFile]:
         raise _why_unreadable(data) from error
 
 
-def _check_size(width: int, height: int, limit: int) -> None:
-    size = f"The image is {width:,} × {height:,} pixels"
-    if width * height > limit:
-        raise TooManyPixels(f"{size}, and the limit is {limit:,} in all.")
-    if max(width, height) > _LONGEST_SIDE:
-        raise TooManyPixels(f"{size}, and the limit is {_LONGEST_SIDE:,} on a side.")
+def _header(data: bytes) -> Header:
+    if data.startswith(tiff.SIGNATURES):
+        page = tiff.first_page(data)
+        return Header("TIFF", page.imagewidth, page.imagelength, lambda _: tiff.plan(page, data))
+    if webp.is_webp(data):
+        return Header("WEBP", *webp.size(data), lambda _: webp.plan(data))
+    image = Image.open(io.BytesIO(data), formats=_FORMATS)
+    kind = str(image.format)
+    return Header(kind, image.width, image.height, partial(READERS[kind], image, data))
 
 
 def _why_unreadable(data: bytes) -> UnreadableImage:

@@ -1,8 +1,10 @@
 """What an operator can set, as `ANYLIGHT_*` variables."""
 
+import ipaddress
 import os
 import re
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
@@ -18,7 +20,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from anylight.imaging.decoding import MAX_PIXELS
+from anylight.imaging.limits import MAX_DECODING_BYTES, MAX_PIXELS
 
 LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
 
@@ -26,12 +28,32 @@ LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidat
 _OURS = re.compile(r"ANYLIGHT_?+(?!TEST_|SERVICE_|PORT_)(.*)")
 
 
-class Settings(BaseSettings):
+class Home(BaseSettings):
+    """The data directory, which is all that a client shares with a server on its machine."""
+
     model_config = SettingsConfigDict(
         env_prefix="ANYLIGHT_", env_ignore_empty=True, frozen=True, hide_input_in_errors=True
     )
 
     data_dir: Path = Field(default_factory=lambda: user_data_path("anylight", appauthor=False))
+
+    @property
+    def key_file(self) -> Path:
+        return self.data_dir / "api-key"
+
+    def stored_key(self) -> str:
+        key = self.key_file.read_text("utf-8-sig", "replace").strip()
+        if not _is_key(key):
+            raise OSError(f"{self.key_file} holds no key. Delete it, and a new one is made")
+        return key
+
+    @field_validator("data_dir", "model_dir", check_fields=False)
+    @classmethod
+    def _from_home(cls, folder: Path | None) -> Path | None:
+        return folder and folder.expanduser()
+
+
+class Settings(Home):
     database_url: str | None = Field(None, repr=False)
     host: str = "127.0.0.1"
     log_level: LogLevel = "info"
@@ -49,20 +71,16 @@ class Settings(BaseSettings):
     max_body_bytes: PositiveInt = 256 * 2**20
     upload_timeout: float = Field(30, gt=0)
     max_pixels: PositiveInt = MAX_PIXELS
+    max_decoding_bytes: PositiveInt = MAX_DECODING_BYTES
     max_files: PositiveInt = 100
     max_faces: PositiveInt = 100
     max_images_per_person: PositiveInt = 200
     max_name_length: int = Field(200, ge=len("default"), le=500)
 
     @property
-    def database(self) -> str:
-        """The database's URL: the one set, or a SQLite file in the data directory."""
-        return self.database_url or f"sqlite:///{self.data_dir / 'anylight.db'}"
-
-    @field_validator("data_dir", "model_dir")
-    @classmethod
-    def _from_home(cls, folder: Path | None) -> Path | None:
-        return folder and folder.expanduser()
+    def database(self) -> str | Path:
+        """The URL that is set, or else the SQLite file in the data directory."""
+        return self.database_url or self.data_dir / "anylight.db"
 
     @field_validator("allowed_hosts", mode="before")
     @classmethod
@@ -81,7 +99,7 @@ class Settings(BaseSettings):
         if key is None:
             return None
         text = key.get_secret_value().strip()
-        if not (text and text.isascii() and text.isprintable()):
+        if not _is_key(text):
             raise ValueError("a key must be printable ASCII")
         return SecretStr(text)
 
@@ -92,6 +110,14 @@ class Settings(BaseSettings):
         return self
 
 
+@lru_cache(maxsize=64)
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
 def stray_variables() -> dict[str, str | None]:
     """Variables that look like settings and are none, each with the one that it is nearly."""
     names = [name.upper() for name in Settings.model_fields]
@@ -100,6 +126,10 @@ def stray_variables() -> dict[str, str | None]:
     for variable, value in os.environ.items():
         found = _OURS.fullmatch(variable.upper())
         if found and found[0] not in known and not value.startswith("tcp://"):
-            near = get_close_matches(found[1], names, 1)
+            near = get_close_matches(found[1], [n for n in names if n[0] == found[1][:1]], 1)
             strays[variable] = f"ANYLIGHT_{near[0]}" if near else None
     return strays
+
+
+def _is_key(text: str) -> bool:
+    return bool(text) and text.isascii() and text.isprintable()

@@ -9,6 +9,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
+from anylight.settings import Settings
 from anylight.store import collections, schema
 from anylight.store.database import Database
 from anylight.store.errors import StoreUnavailable
@@ -48,13 +49,54 @@ def test_a_file_that_is_no_database_is_refused_untouched(tmp_path):
     assert file.read_text() == "Dear Ada, " * 100
 
 
-def test_another_programs_database_is_refused_untouched(tmp_path):
+@pytest.mark.parametrize(
+    "script",
+    [
+        "CREATE TABLE people (name)",
+        "CREATE TABLE alembic_version (version_num)",
+        "CREATE TABLE alembic_version AS SELECT '3f9c2b7e1a6d' AS version_num",
+        "CREATE TABLE alembic_version AS SELECT '0001' AS version_num;"
+        "CREATE TABLE collections (id)",
+    ],
+)
+def test_another_programs_database_is_refused_untouched(tmp_path, script):
     with closing(sqlite3.connect(file := tmp_path / "other.db")) as other:
-        other.execute("CREATE TABLE people (name)")
+        other.executescript(script)
     before = file.read_bytes()
     with pytest.raises(StoreUnavailable, match="another program"):
         Database(f"sqlite:///{file}")
     assert file.read_bytes() == before
+
+
+def opened_in(data_dir):
+    return closing(Database(Settings(data_dir=data_dir, database_url=None).database))
+
+
+@pytest.mark.parametrize("name", ["a?b", "a%20b", "a#b", "a@b:c", "my façades"])
+def test_the_data_directory_is_a_path_and_no_url(tmp_path, name):
+    with opened_in(tmp_path / name) as database:
+        assert database.file == tmp_path / name / "anylight.db"
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+@pytest.mark.parametrize(("name", "misplaced"), [("a?b", "a"), ("a%20b", "a b/anylight.db")])
+def test_a_database_that_the_first_release_misplaced_is_found(tmp_path, name, misplaced):
+    as_it_did = f"sqlite:///{tmp_path / name / 'anylight.db'}"
+    with closing(Database(as_it_did)) as database, database.writing() as connection:
+        collections.add(connection, "staff", "whole", 1)
+    with opened_in(tmp_path / name) as database:
+        assert database.file == tmp_path / misplaced
+        assert database.glance("staff")
+
+
+def test_other_files_in_those_places_are_left_alone(tmp_path):
+    (tmp_path / "notes").write_text("Dear Ada, " * 100)
+    with closing(sqlite3.connect(tmp_path / "other")) as other:
+        other.executescript("PRAGMA journal_mode = WAL; CREATE TABLE collections (name)")
+    for name in ("notes?", "other?"):
+        with opened_in(tmp_path / name) as database:
+            assert database.file.parent.name == name
+    assert len(list(tmp_path.iterdir())) == 4
 
 
 @pytest.mark.parametrize("url", ["faces.db", "sqlite://", "sqlite:///:memory:", "mysql://a:pw@/d"])

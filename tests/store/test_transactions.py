@@ -4,11 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from filelock import FileLock, Timeout
+from sqlalchemy import Engine, event
 
 from anylight.store import collections, svms
 from anylight.store import database as database_module
 from anylight.store.database import Database
-from anylight.store.errors import ErasurePending
+from anylight.store.errors import ErasurePending, StoreBusy
 
 
 @pytest.fixture
@@ -31,6 +33,64 @@ def test_a_write_that_fails_leaves_nothing(database):
     assert database.glance("c")[1] == 0
     advance(database)
     assert database.glance("c")[1] == 1
+
+
+def test_a_collection_is_added_once(database):
+    with database.writing() as connection:
+        added = [collections.add(connection, name, "face", 1) for name in "cdd"]
+        assert added == [False, True, False]
+        assert collections.find(connection, "c").framing == "whole"
+
+
+@pytest.fixture
+def statements(tmp_path, monkeypatch):
+    """What an old SQLite is given, each with whether other processes were locked out just then."""
+
+    def note(statement):
+        try:
+            with FileLock(tmp_path / "a.db-lock", blocking=False):
+                seen.append((statement, False))
+        except Timeout:
+            seen.append((statement, True))
+
+    def trace(connection, _):
+        connection.set_trace_callback(note)
+
+    seen = []
+    monkeypatch.setattr("sqlite3.dbapi2.sqlite_version_info", (3, 22, 0))
+    event.listen(Engine, "connect", trace)
+    with closing(Database(tmp_path / "a.db")) as database:
+        with database.erasing() as connection:
+            collections.add(connection, "c", "whole", 1)
+        advance(database)
+    event.remove(Engine, "connect", trace)
+    return seen
+
+
+def test_no_checkpoint_can_run_beside_a_commit(statements):
+    writing, risky = False, []
+    for statement, locked in statements:
+        if writing or "wal_checkpoint" in statement:
+            risky.append((statement, locked))
+        writing = statement == "BEGIN IMMEDIATE" or (writing and statement != "COMMIT")
+    assert {("COMMIT", True), ("PRAGMA wal_checkpoint(TRUNCATE)", True)} <= set(risky)
+    assert [statement for statement, locked in risky if not locked] == []
+
+
+def test_no_statement_needs_a_recent_sqlite(statements):
+    text = " ".join(statement for statement, _ in statements)
+    assert "INTO collections" in text
+    assert "RETURNING" not in text
+    assert "ON CONFLICT" not in text
+
+
+def test_a_write_gives_up_on_a_turn_that_never_comes(tmp_path, monkeypatch):
+    monkeypatch.setattr(database_module, "LOCK_SECONDS", 0.1)
+    with closing(Database(tmp_path / "a.db")) as database:
+        with FileLock(tmp_path / "a.db-lock"), pytest.raises(StoreBusy), database.writing():
+            pass
+        with database.writing() as connection:
+            assert collections.add(connection, "c", "whole", 1)
 
 
 def test_a_reader_keeps_one_view(database):

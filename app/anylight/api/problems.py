@@ -21,6 +21,7 @@ _STORE_FAULTS = {
     store.StorageFull: (507, "storage_full", "Free some space, and send the request again."),
     store.StoreBusy: (503, "database_busy", "Try again."),
     store.StoreUnavailable: (503, "database_unavailable", "Try again once it is back."),
+    store.StoreReadOnly: (503, "database_read_only", "Try again once it takes writes."),
     store.ErasurePending: (503, "erasure_pending", ""),
 }
 _REMEDIES = {

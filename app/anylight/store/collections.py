@@ -3,8 +3,8 @@
 import secrets
 from dataclasses import dataclass, replace
 
-from sqlalchemy import Connection, delete, func, select, update
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy.dialects import postgresql
 
 from anylight.store.tables import collections, images, people, removals, svms, trainings
 
@@ -35,10 +35,14 @@ def every(connection: Connection) -> list[Collection]:
 
 def add(connection: Connection, name: str, framing: str, recipe: int) -> bool:
     """Add a collection unless its name is taken, and say whether it was added."""
-    insert = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(collections)
+    if connection.dialect.name == "sqlite":
+        # Unlike ON CONFLICT and RETURNING, this is in every version.
+        statement = insert(collections).prefix_with("OR IGNORE")
+    else:
+        statement = postgresql.insert(collections).on_conflict_do_nothing()
     row = Collection(secrets.token_hex(12), name, framing, recipe, 0, 0, None)
-    statement = insert.values(vars(row)).on_conflict_do_nothing().returning(collections.c.id)
-    return connection.scalar(statement) is not None
+    counted = statement.execution_options(preserve_rowcount=True)
+    return connection.execute(counted, vars(row)).rowcount > 0
 
 
 def remove(connection: Connection, collection: Collection) -> None:

@@ -1,24 +1,25 @@
 """Opening the database, and the three kinds of transaction."""
 
-import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import Connection
-from sqlalchemy.exc import DatabaseError, InterfaceError, OperationalError
+from sqlalchemy.exc import DatabaseError, InterfaceError, InternalError, OperationalError
 
 from anylight.store import schema
-from anylight.store.engines import LOCK_SECONDS, open_engine, parse_url
+from anylight.store.engines import LOCK_SECONDS, open_engine, url_of
 from anylight.store.errors import (
-    BUSY,
     ErasurePending,
     StoreBusy,
     StoreError,
+    StoreReadOnly,
     StoreUnavailable,
     translated,
 )
+from anylight.store.turns import Turns
 
 _RETRY_SECONDS = 0.01
 
@@ -26,16 +27,15 @@ _RETRY_SECONDS = 0.01
 class Database:
     """Safe to share between threads, and to open in many processes at once."""
 
-    def __init__(self, address: str) -> None:
-        url = parse_url(address)
+    def __init__(self, address: str | Path) -> None:
+        url = url_of(address)
         self.file = Path(str(url.database)) if url.drivername == "sqlite" else None
         self.location = str(self.file or url.set(query={}))
         self._engine = open_engine(url, pool_size=8, pool_pre_ping=self.file is None)
         self._glances = open_engine(url, pool_size=8, pool_reset_on_return=None)
         marker = "?" if self.file else "%s"
         self._revision_query = f"SELECT id, revision FROM collections WHERE name = {marker}"
-        # SQLite's own lock is polled, so threads would take it slowly and out of turn.
-        self._turn = threading.Lock()
+        self._turn = partial(Turns(self.file).take, LOCK_SECONDS) if self.file else nullcontext
         self._erasure_pending = False
         try:
             self._prepare()
@@ -62,7 +62,7 @@ class Database:
     def writing(self) -> Iterator[Connection]:
         """All or nothing, and on disk by the time it ends."""
         postgres = f"BEGIN; SET LOCAL lock_timeout = '{LOCK_SECONDS}s'"
-        with self._in_turn(), self._connection() as connection:
+        with self._turn(), self._connection() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE" if self.file else postgres)
             yield connection
             connection.commit()
@@ -105,8 +105,9 @@ class Database:
                 with suppress(FileNotFoundError):
                     if (path := Path(f"{self.file}{suffix}")).stat().st_mode & 0o077:
                         path.chmod(0o600)
-            if not self._insist("PRAGMA journal_mode = WAL", "wal"):
-                raise StoreUnavailable("SQLite needs a local disk, for its write-ahead log.")
+            with self._turn():
+                if not self._insist("PRAGMA journal_mode = WAL", "wal"):
+                    raise StoreUnavailable("SQLite needs a local disk, for its write-ahead log.")
         if not current:
             with self.writing() as connection:
                 schema.migrate(connection)
@@ -119,7 +120,7 @@ class Database:
         if not self.file:
             return
         try:
-            with self._in_turn():
+            with self._turn():
                 self._erasure_pending = not self._insist("PRAGMA wal_checkpoint(TRUNCATE)", 0)
         except StoreError:
             self._erasure_pending = True
@@ -130,7 +131,7 @@ class Database:
             )
 
     def _insist(self, pragma: str, success: object) -> bool:
-        """Repeat a pragma that, when another process runs it too, fails instead of waiting."""
+        """Repeat a pragma that, when another program is in its way, fails instead of waiting."""
         deadline = time.monotonic() + LOCK_SECONDS
         while time.monotonic() < deadline:
             with suppress(StoreBusy), self._connection() as connection:
@@ -140,24 +141,16 @@ class Database:
         return False
 
     @contextmanager
-    def _in_turn(self) -> Iterator[None]:
-        if not self.file:
-            yield
-            return
-        if not self._turn.acquire(timeout=LOCK_SECONDS):
-            raise StoreBusy(BUSY)
-        try:
-            yield
-        finally:
-            self._turn.release()
-
-    @contextmanager
     def _connection(self) -> Iterator[Connection]:
         try:
             with self._engine.connect() as connection:
                 yield connection
-        except (OperationalError, InterfaceError) as error:
-            raise translated(error.orig or error) from error
+        except (OperationalError, InterfaceError, InternalError) as error:
+            fault = translated(error.orig or error)
+            if isinstance(fault, StoreReadOnly):
+                # New connections may lead to the new primary.
+                self.close()
+            raise fault from error
 
 
 def _check_encoding(connection: Connection) -> None:

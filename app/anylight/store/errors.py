@@ -19,11 +19,19 @@ class StoreUnavailable(StoreError):
     pass
 
 
+class StoreReadOnly(StoreError):
+    pass
+
+
 class ErasurePending(StoreError):
     pass
 
 
 _FULL = "The database could not write to its disk, which is probably full. Nothing was changed."
+_READ_ONLY = (
+    "The database is read-only, as a standby is after a failover. Nothing was changed, and "
+    "recognition goes on."
+)
 BUSY = "The database is busy with another write. Nothing was changed."
 
 
@@ -37,4 +45,6 @@ def translated(error: BaseException) -> StoreError:
         return StorageFull(_FULL)
     if sqlite_code & 0xFF == sqlite3.SQLITE_BUSY or sqlstate == "55P03":
         return StoreBusy(BUSY)
+    if sqlite_code & 0xFF == sqlite3.SQLITE_READONLY or sqlstate == "25006":
+        return StoreReadOnly(_READ_ONLY)
     return StoreUnavailable("The database cannot be reached or read.")

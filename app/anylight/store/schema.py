@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, inspect, text
+from sqlalchemy import Connection, Inspector, inspect, text
 
 from anylight.store.errors import StoreUnavailable
 from anylight.store.tables import metadata
@@ -21,10 +21,11 @@ _POSTGRES_LOCK = int.from_bytes(b"anylight")
 
 
 def is_current(connection: Connection) -> bool:
-    """Whether no migration is due. Refuses a database that a newer release has migrated."""
-    tables = set(inspect(connection).get_table_names())
-    if "alembic_version" not in tables:
-        if clashing := sorted(tables & metadata.tables.keys()):
+    """Whether no migration is due. Refuses another program's database, and a newer release's."""
+    inspector = inspect(connection)
+    tables = set(inspector.get_table_names())
+    if not ("alembic_version" in tables and is_ours(inspector)):
+        if clashing := sorted(tables & {"alembic_version", *metadata.tables}):
             raise StoreUnavailable(
                 f"This database has another program's table '{clashing[0]}', and has been left "
                 "as it is. Give Anylight a database of its own."
@@ -37,6 +38,12 @@ def is_current(connection: Connection) -> bool:
             "and has been left as it is. Upgrade Anylight to open it."
         )
     return bool(version == VERSIONS[-1])
+
+
+def is_ours(inspector: Inspector) -> bool:
+    """Alembic's table cannot tell: many programs have one, and some a revision 0001 too."""
+    columns = inspector.get_columns("collections") if inspector.has_table("collections") else []
+    return {"framing", "images_revision"} <= {column["name"] for column in columns}
 
 
 def migrate(connection: Connection) -> None:

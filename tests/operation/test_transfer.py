@@ -60,6 +60,29 @@ def test_an_export_that_fails_leaves_no_file(server, collection, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_an_import_names_whom_it_brings_back_and_a_dry_run_adds_nobody(
+    server, api, collection, tmp_path
+):
+    api.enrol("erased", noise_png(0), noise_png(1))
+    api.enrol("whole", noise_png(2))
+    photo = api.enrol("ben", noise_png(3), noise_png(4))["images"][0]
+    server.command("export", file := tmp_path / "old.zip", "--collection", collection)
+    api.delete("/people/erased")
+    api.delete(f"/images/{photo['id']}")
+    api.patch("/people/ben", json={"name": "Benjamin"})
+    before = json_of(api.get("/people"))
+    expected = [
+        f"New person in {collection}: erased (2 images)",
+        f"More images in {collection}: Benjamin (1 image)",
+    ]
+    dry = server.command("import", file, "--dry-run")
+    assert (dry.returncode, dry.stdout.splitlines()) == (0, expected)
+    assert "Would import 3 images" in dry.stderr
+    assert json_of(api.get("/people")) == before
+    assert server.command("import", file).stdout.splitlines() == expected
+    assert api.names() == ["Benjamin", "erased", "whole"]
+
+
 def enrol(context, name, *seeds):
     collections.put(context, "default", Framing.WHOLE)
     enrolment.enrol(context, "default", name, [Upload("a.png", noise_png(n)) for n in seeds])
@@ -68,6 +91,10 @@ def enrol(context, name, *seeds):
 def export(context, progress=lambda *_: None):
     exporting.export(context, [], file := io.BytesIO(), progress)
     return file.getvalue()
+
+
+def tally(report):
+    return report.added, report.held, len(report.refused)
 
 
 def import_(context, archive, merge=False):
@@ -106,9 +133,9 @@ def target(tmp_path):
 
 
 def test_importing_again_adds_nothing_even_after_a_rename(source, target):
-    assert import_(target, export(source)) == importing.Report(added=4)
+    assert tally(import_(target, export(source))) == (4, 0, 0)
     people.rename(target, "default", "ada", "Ada Lovelace")
-    assert import_(target, export(source)) == importing.Report(held=4)
+    assert tally(import_(target, export(source))) == (0, 4, 0)
     assert counts(target) == {"Ada Lovelace": 3, "ben": 1}
 
 
@@ -148,7 +175,7 @@ def test_a_zip_that_a_file_manager_packed_again_imports_the_same(source, target)
         inside = {f"backup/{name}": data for name, data in files.items()}
         return inside | {"backup/.DS_Store": b"x", "__MACOSX/backup/._manifest.json": b"x"}
 
-    assert import_(target, repacked(export(source), as_on_a_mac)) == importing.Report(added=4)
+    assert tally(import_(target, repacked(export(source), as_on_a_mac))) == (4, 0, 0)
 
 
 @pytest.mark.parametrize(

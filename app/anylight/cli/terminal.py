@@ -1,6 +1,7 @@
 """How every command speaks: results on stdout, progress and errors on stderr."""
 
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import TYPE_CHECKING, NoReturn
@@ -55,8 +56,11 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         typer.secho("  ".join(cells).rstrip(), bold=True if number == 0 else None)
 
 
-def progress_bar() -> "Progress":
-    """A bar that shows on a terminal only, and goes when it is done."""
+def progress_bar(*, under_results: bool = False) -> "Progress":
+    """A bar that shows on a terminal only, and goes when it is done.
+
+    With `under_results`, what `say` prints on the terminal meanwhile goes above it.
+    """
     from rich import progress
     from rich.console import Console
 
@@ -68,6 +72,6 @@ def progress_bar() -> "Progress":
         progress.TimeRemainingColumn(),
         console=console,
         transient=True,
-        redirect_stdout=False,
+        redirect_stdout=under_results and sys.stdout.isatty(),
         disable=not console.is_terminal,
     )

@@ -12,10 +12,11 @@ from typing import IO, TYPE_CHECKING, Annotated
 import typer
 
 from anylight.cli.environment import load_settings, use_one_blas_thread
-from anylight.cli.terminal import Exit, counted, fail, progress_bar, warn
+from anylight.cli.terminal import Exit, counted, fail, progress_bar, say, warn
 
 if TYPE_CHECKING:
     from anylight.gallery.context import Context
+    from anylight.gallery.importing import Addition
 
 _STREAM = Path("-")
 
@@ -50,19 +51,40 @@ def import_(
     merge: Annotated[
         bool, typer.Option("--merge", help="Take people of the same name to be the same person.")
     ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Name who would be added, and add nobody.")
+    ] = False,
 ) -> None:
-    """Add an export's collections to the database. It is safe to run again."""
+    """Add an export's collections to the database, and name who is added.
+
+    That includes anyone erased since the export, so look with --dry-run first. It is safe to run
+    again.
+    """
     with _context(f"Cannot import {file}") as (context, progress), _read(file) as source:
         from anylight.gallery import importing
 
-        report = importing.import_(context, source, merge, progress)
+        if dry_run:
+            report = importing.dry_run(context, source, merge)
+            for addition in report.additions:
+                _name(addition)
+        else:
+            report = importing.import_(context, source, merge, progress, _name)
     for reason in report.refused:
         warn(reason)
-    summary = (
-        f"Imported {counted(report.added, 'image')} into {context.database.location} "
-        f"({report.held:,} there already, {len(report.refused):,} refused)."
-    )
+    if new := sum(addition.is_new for addition in report.additions):
+        people = counted(new, "new person", "new people")
+        warn(f"{people}. An import brings back anyone erased since the export, so check the names.")
+    what = f"{counted(report.added, 'image')} into {context.database.location}"
+    if dry_run:
+        warn(f"Would import {what} ({report.held:,} there already). Nothing was added.")
+        return
+    summary = f"Imported {what} ({report.held:,} there already, {len(report.refused):,} refused)."
     (fail if report.refused else warn)(summary)
+
+
+def _name(addition: "Addition") -> None:
+    kind = "New person" if addition.is_new else "More images"
+    say(f"{kind} in {addition.collection}: {addition.name} ({counted(addition.images, 'image')})")
 
 
 @contextmanager
@@ -75,7 +97,7 @@ def _context(failure: str) -> Iterator[tuple["Context", Callable[[int, int], Non
     from anylight.store.errors import StoreError
 
     try:
-        with open_context(settings) as context, progress_bar() as bar:
+        with open_context(settings) as context, progress_bar(under_results=True) as bar:
             task = bar.add_task("People", total=None)
             yield context, lambda done, total: bar.update(task, completed=done, total=total)
     except (Refusal, StoreError) as error:

@@ -1,7 +1,7 @@
 """Enrolling what an archive holds. It only adds, so running it again changes nothing."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from datetime import UTC
 from typing import IO
 
@@ -17,34 +17,60 @@ from anylight.gallery.uploads import Upload
 from anylight.store import collections as stored
 from anylight.store import images, people
 from anylight.store.collections import Collection
+from anylight.store.images import Image
+from anylight.store.people import Person
+
+
+@dataclass(frozen=True)
+class Addition:
+    """The images that one person gains."""
+
+    collection: str
+    name: str
+    is_new: bool
+    images: int
 
 
 @dataclass
 class Report:
-    added: int = 0
+    additions: list[Addition] = field(default_factory=list)
     held: int = 0
     """Images that were there already."""
     refused: list[str] = field(default_factory=list)
 
+    @property
+    def added(self) -> int:
+        return sum(addition.images for addition in self.additions)
+
+
+@dataclass(frozen=True)
+class _Step:
+    archived: ArchivedPerson
+    enrol_as: str
+    """A name or an id."""
+    expected: Addition
+
 
 def import_(
-    context: Context, file: IO[bytes], merge: bool, progress: Callable[[int, int], None]
+    context: Context,
+    file: IO[bytes],
+    merge: bool,
+    progress: Callable[[int, int], None],
+    on_addition: Callable[[Addition], None] = lambda _: None,
 ) -> Report:
-    """With `merge`, people of the same name are one person, even if they share no image."""
+    """With `merge`, people of the same name are one person, even if they share no image.
+
+    `on_addition` hears of each person at once, so that an interrupted import has named them too.
+    """
     reader = Reader(file, context.settings.max_body_bytes)
     plans = [(each, _plan(context, each, merge)) for each in reader.manifest.collections]
     report, done, total = Report(), 0, sum(len(plan) for _, plan in plans)
     for collection, plan in plans:
         collections.put(context, collection.name, collection.framing)
-        for person, enrol_as in plan:
-            for batch in _batches(reader, person.images, context.settings.max_body_bytes):
-                submissions = [_submission(reader, image) for image in batch]
-                submit(context, collection.name, enrol_as, submissions, _identity(person))
-                for image, submission in zip(batch, submissions, strict=True):
-                    report.added += submission.is_new
-                    report.held += not (submission.is_new or submission.refusal)
-                    if submission.refusal:
-                        report.refused.append(f"{image.path}: {submission.refusal}")
+        for step in plan:
+            if added := _enrol(context, reader, step, report):
+                report.additions.append(addition := replace(step.expected, images=added))
+                on_addition(addition)
             progress(done := done + 1, total)
         trainable = collections.show(context, collection.name).svm is not SvmState.TOO_LARGE
         if collection.svm_trained and trainable:
@@ -52,40 +78,68 @@ def import_(
     return report
 
 
-def _plan(
-    context: Context, archived: ArchivedCollection, merge: bool
-) -> list[tuple[ArchivedPerson, str]]:
-    """Each person with the name or id to enrol them under, or a refusal of the whole import."""
+def dry_run(context: Context, file: IO[bytes], merge: bool) -> Report:
+    """What an import would add if it refused no photo. None is decoded, and nothing is stored."""
+    manifest = Reader(file, context.settings.max_body_bytes).manifest
+    steps = [step for each in manifest.collections for step in _plan(context, each, merge)]
+    held = sum(len(step.archived.images) - step.expected.images for step in steps)
+    return Report([step.expected for step in steps if step.expected.images], held)
+
+
+def _enrol(context: Context, reader: Reader, step: _Step, report: Report) -> int:
+    """How many images were added. The others are counted in the report."""
+    person, added = step.archived, 0
+    for batch in _batches(reader, person.images, context.settings.max_body_bytes):
+        submissions = [_submission(reader, image) for image in batch]
+        submit(context, step.expected.collection, step.enrol_as, submissions, _identity(person))
+        for image, submission in zip(batch, submissions, strict=True):
+            added += submission.is_new
+            report.held += not (submission.is_new or submission.refusal)
+            if submission.refusal:
+                report.refused.append(f"{image.path}: {submission.refusal}")
+    return added
+
+
+def _plan(context: Context, archived: ArchivedCollection, merge: bool) -> list[_Step]:
+    """A step for each person, or a refusal of the whole import."""
     limit = context.settings.max_name_length
     name = names.new_collection_name(archived.name, limit)
+    steps = []
     with context.database.reading() as connection:
         collection = stored.find(connection, name)
-        if collection is None or not any(stored.size(connection, collection)):
-            return [(person, names.new_name(person.name, limit)) for person in archived.people]
-        if collection.framing != archived.framing:
+        reframed = collection and collection.framing != archived.framing
+        if collection and reframed and any(stored.size(connection, collection)):
             raise collections.not_empty(name, collection.framing)
-        return [
-            (person, _counterpart(connection, collection, person, merge, limit))
-            for person in archived.people
-        ]
+        for person in archived.people:
+            known = collection and _counterpart(connection, collection, person, merge, limit)
+            called = known.name if known else names.new_name(person.name, limit)
+            new = _hashes(person.images) - _hashes(images.of(connection, known) if known else [])
+            expected = Addition(name, called, not known, len(new))
+            steps.append(_Step(person, known.id if known else called, expected))
+    return steps
 
 
 def _counterpart(
     connection: Connection, collection: Collection, person: ArchivedPerson, merge: bool, limit: int
-) -> str:
+) -> Person | None:
     """Somebody renamed since the export is known by their id. A namesake may be anybody."""
-    if people.with_id(connection, collection, person.id):
-        return person.id
+    if same := people.with_id(connection, collection, person.id):
+        return same
     name = names.new_name(person.name, limit)
-    if not merge and (namesake := people.named(connection, collection, name)):
-        theirs = {image.sha256 for image in images.of(connection, namesake)}
-        if theirs.isdisjoint(image.sha256 for image in person.images):
-            raise Conflict(
-                "name_taken",
-                f"'{collection.name}' already has somebody called '{name}', with other images. "
-                "Rename them first, or add --merge if namesakes are the same people.",
-            )
-    return name
+    namesake = people.named(connection, collection, name)
+    if namesake and not (
+        merge or _hashes(images.of(connection, namesake)) & _hashes(person.images)
+    ):
+        raise Conflict(
+            "name_taken",
+            f"'{collection.name}' already has somebody called '{name}', with other images. "
+            "Rename them first, or add --merge if namesakes are the same people.",
+        )
+    return namesake
+
+
+def _hashes(own: Iterable[ArchivedImage | Image]) -> set[str]:
+    return {image.sha256 for image in own}
 
 
 def _batches(reader: Reader, own: list[ArchivedImage], limit: int) -> Iterator[list[ArchivedImage]]:

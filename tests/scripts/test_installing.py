@@ -1,16 +1,19 @@
 """Each way of installing, in an environment of its own, run away from the checkout."""
 
+import ast
 import re
 import shutil
 import subprocess
 import sys
 import tomllib
 import venv
+from importlib.metadata import packages_distributions
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from tests import servers
 from tests.servers import json_of
@@ -40,6 +43,27 @@ def test_the_lock_pins_every_dependency_and_names_no_host():
         versions = [str(p.specifier).removeprefix("==") for p in pins() if p.name == need.name]
         assert versions, need
         assert all(version in need.specifier for version in versions), need
+
+
+def imported_by(file):
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield node.module.partition(".")[0]
+
+
+def test_all_that_the_package_imports_is_declared_with_a_lower_bound():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    needs = map(Requirement, project["dependencies"] + project["optional-dependencies"]["postgres"])
+    bounded = {need.name: any(each.operator == ">=" for each in need.specifier) for need in needs}
+    assert all(bounded.values()), bounded
+    files = [*ROOT.glob("app/**/*.py"), *ROOT.glob("migrations/**/*.py")]
+    modules = {module for file in files for module in imported_by(file)}
+    providers = packages_distributions()
+    assert "numpy" in modules
+    for module in modules - sys.stdlib_module_names - {"anylight"}:
+        assert bounded.keys() & set(map(canonicalize_name, providers.get(module, [module]))), module
 
 
 @pytest.fixture

@@ -68,7 +68,7 @@ def api(server, collection):
         if request.url.path.startswith(takes_it) and "collection" not in request.url.params:
             request.url = request.url.copy_add_param("collection", collection)
 
-    with server.client(event_hooks={"request": [add_collection]}) as client:
+    with server.client(server.key, event_hooks={"request": [add_collection]}) as client:
         yield client
 
 

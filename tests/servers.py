@@ -97,24 +97,27 @@ class Server:
         self._log = folder / "server.log"
         self._clients = []
 
-    def launch(self):
+    def launch(self, stdout=None):
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
                 [*COMMAND, "serve", "--port", "0", *self._arguments],
                 env=self.env,
-                stdout=log,
+                stdout=stdout or log,
                 stderr=log,
             )
         return self
 
     def wait(self):
-        """Until it answers. `url` and `api` change with each start."""
-        self._until(self._answers)
-        self.api = self.client(self.env.get("ANYLIGHT_API_KEY"))
+        """Until it answers. `url`, `key` and `api` change with each start."""
+        self.wait_until(self._answers)
+        file = Path(self.data_dir, "api-key")
+        stored = file.read_text().strip() if file.exists() else None
+        self.key = self.env.get("ANYLIGHT_API_KEY", stored)
+        self.api = self.client(self.key)
         return self
 
     def wait_for(self, text, times=1):
-        self._until(lambda: self.log.count(text) >= times)
+        self.wait_until(lambda: self.log.count(text) >= times)
 
     def start(self):
         return self.launch().wait()
@@ -161,10 +164,10 @@ class Server:
         user, system = Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15]
         return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
-    def _until(self, condition):
+    def wait_until(self, condition):
         deadline = time.monotonic() + PATIENCE
         while not condition():
-            assert self.process.poll() is None, self.log
+            assert self.process.poll() is None or condition(), self.log
             assert time.monotonic() < deadline, self.log
             time.sleep(0.02)
 

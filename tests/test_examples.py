@@ -45,6 +45,9 @@ def test_the_examples_do_what_they_show(page, start_server, tmp_path):
         before, printed = printed, None
         if language == "sh" and (commands := _commands_in(block)):
             for command in commands:
+                if command.startswith("KEY="):  # A terminal would remember it.
+                    env["KEY"] = run("bash", "-c", f'{prelude}{command}; printf %s "$KEY"')
+                    continue
                 assert "curl " not in command or server.url.removeprefix("http://") in command
                 printed = run("bash", "-c", prelude + command, allowed=(0, _UNKNOWN_FACE))
         elif language == "json" and before is not None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import secrets
 import socket
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from tempfile import TemporaryFile
 from scripts.benchmark.calls import Request, request
 
 _PATIENCE = 600
+_KEY = {"X-API-Key": secrets.token_urlsafe(32)}
 
 
 class WrongStatus(RuntimeError):
@@ -32,7 +34,7 @@ class Client:
     def send(self, sent: Request) -> bytes:
         if time.monotonic() - self._last_used > 4:  # Uvicorn hangs up after 5 idle seconds.
             self.close()
-        self._connection.request(sent.method, sent.target, sent.body, sent.headers)
+        self._connection.request(sent.method, sent.target, sent.body, {**sent.headers, **_KEY})
         reply = self._connection.getresponse()
         body = reply.read()
         self._last_used = time.monotonic()
@@ -63,7 +65,9 @@ class Server:
 def anylight(data_dir: Path, workers: int = 1) -> Iterator[Server]:
     """`anylight serve` with every setting at its default."""
     command = [sys.executable, "-m", "anylight", "serve", "--workers", str(workers)]
-    with _serving(command, ANYLIGHT_DATA_DIR=str(data_dir)) as server:
+    with _serving(
+        command, ANYLIGHT_DATA_DIR=str(data_dir), ANYLIGHT_API_KEY=_KEY["X-API-Key"]
+    ) as server:
         yield server
 
 

@@ -1,12 +1,16 @@
 """Who may call. Foreign hosts and origins here are header values, sent to our own server."""
 
+import asyncio
 import re
 import stat
 
+import httpx
 import pytest
 
+from anylight.api.app import create_app
+from anylight.settings import Settings
 from tests.data import crop_png
-from tests.servers import json_of, problem_of
+from tests.servers import PATIENCE, json_of, problem_of
 
 KEY, DOOR_KEY = "the owner's key", "the door's key"
 
@@ -25,7 +29,7 @@ def calls(server):
         yield from ((method.upper(), re.sub(r"{\w+}", "ada", path)) for method in methods)
 
 
-def test_loopback_needs_no_key(server):
+def test_its_own_pages_may_call_under_any_loopback_name(server):
     for host in ("localhost:8000", "127.0.0.1", "[::1]:8000"):
         headers = {"Host": host, "Origin": f"http://{host}", "Sec-Fetch-Site": "same-origin"}
         json_of(server.api.get("/people", headers=headers))
@@ -52,12 +56,59 @@ def test_a_page_of_another_site_is_refused_on_every_call(server, header, value, 
         assert "access-control-allow-origin" not in reply.headers
 
 
-@pytest.mark.parametrize("header", ["X-Forwarded-For", "Forwarded", "X-Real-IP", "Via"])
-def test_a_forwarded_request_needs_the_key_on_loopback_too(server, header):
-    headers = {header: "127.0.0.1"}
-    problem_of(server.api.get("/people", headers=headers), 401, "key_required")
-    key = server.command("key").stdout.strip()
-    json_of(server.client(key).get("/people", headers=headers))
+def test_loopback_needs_the_key_as_a_proxy_looks_no_different(server):
+    nobody = server.client()
+    for method, path in set(calls(server)) - {("GET", "/health")}:
+        problem_of(nobody.request(method, path), 401, "key_required")
+    assert server.command("key").stdout.strip() == server.key
+    assert server.key not in server.log
+
+
+def test_no_key_opens_it_to_this_machine_but_not_to_other_sites(start_server):
+    anyone = (server := start_server("--no-key")).client()
+    json_of(anyone.get("/people"))
+    problem_of(anyone.get("/people", headers={"Host": "other.example"}), 403, "foreign_host")
+    problem_of(anyone.get("/people", headers={"Origin": "null"}), 403, "foreign_origin")
+    assert server.key is None
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"host": "0.0.0.0"}, {"api_key": "k"}, {"door_key": "k"}, {"allowed_hosts": "faces.example"}],
+)
+def test_no_key_is_refused_where_others_are_meant_to_call(start_server, settings):
+    server = start_server("--no-key", wait=False, **settings)
+    assert server.process.wait(PATIENCE) == 2
+    assert server.log.startswith("--no-key")
+
+
+def test_what_is_added_to_the_application_is_closed():
+    app, reached, sent = create_app(Settings(door_key=DOOR_KEY), KEY), [], []
+
+    async def mounted(scope, _receive, send):
+        reached.append(scope["type"])
+        await send({"type": "http.response.start", "status": 204, "headers": []})
+        await send({"type": "http.response.body"})
+
+    async def with_state(scope, receive, send):
+        await app(scope | {"state": {}}, receive, send)
+
+    async def note(message):
+        sent.append(message["type"])
+
+    async def call():
+        transport = httpx.ASGITransport(with_state)
+        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
+            for key, status in {"": 401, DOOR_KEY: 403, KEY: 204}.items():
+                for path in ("/new/", "/health/new", "/recognize/new"):
+                    reply = await client.get(path, headers={"X-API-Key": key})
+                    assert reply.status_code == status
+        await with_state({"type": "websocket", "path": "/new/", "headers": []}, None, note)
+
+    for path in ("/new", "/health", "/recognize"):
+        app.mount(path, mounted)
+    asyncio.run(call())
+    assert (reached, sent) == (["http"] * 3, ["websocket.close"])
 
 
 def test_every_call_but_health_needs_the_key(locked):
@@ -73,7 +124,7 @@ def test_every_call_but_health_needs_the_key(locked):
 def test_another_address_gets_a_key_that_lasts_and_is_never_logged(start_server):
     server = start_server("--host", "0.0.0.0")
     assert "anylight key" in server.log
-    problem_of(server.api.get("/people"), 401, "key_required")
+    problem_of(server.client().get("/people"), 401, "key_required")
     key = server.command("key").stdout.strip()
     assert len(key) >= 32
     server.stop()
@@ -83,9 +134,9 @@ def test_another_address_gets_a_key_that_lasts_and_is_never_logged(start_server)
         assert not stat.S_IMODE(path.stat().st_mode) & 0o077, path
 
 
-def test_allowed_hosts_admit_a_proxy_and_close_loopback(start_server):
+def test_allowed_hosts_admit_a_proxy(start_server):
     server = start_server(allowed_hosts="https://Faces.example:8443, door.example")
-    problem_of(server.api.get("/people"), 401, "key_required")
+    problem_of(server.client().get("/people"), 401, "key_required")
     api = server.client(server.command("key").stdout.strip())
     json_of(api.get("/people", headers={"Host": "door.example"}))
     json_of(api.get("/people", headers={"Origin": "https://faces.example:8443"}))

@@ -9,7 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from urllib.parse import urlsplit
 
+import httpx
 import pytest
+from filelock import FileLock
 
 from tests.data import portrait_png
 from tests.pictures import noise_png, side_by_side_png
@@ -44,6 +46,7 @@ def answer_to_unfinished(server, *chunks, path="/recognize", length=None):
         connection.putheader("Content-Type", "multipart/form-data; boundary=b")
         size = ("Content-Length", length) if length else ("Transfer-Encoding", "chunked")
         connection.putheader(*size)
+        connection.putheader("X-API-Key", server.key)
         connection.endheaders()
         for chunk in chunks:
             connection.send(b"%x\r\n%s\r\n" % (len(chunk), chunk))
@@ -123,6 +126,33 @@ def test_overload_is_answered_with_retry_after_while_health_stays_up(strict):
             problem_of(reply, 503, "overloaded")
             assert int(reply.headers["retry-after"]) > 0
     json_of(strict.api.upload("/recognize", picture))
+
+
+def test_work_whose_caller_has_left_is_dropped(start_server):
+    server = start_server(threads=1, max_queue=2)
+    server.api.create("default")
+    netloc, key = urlsplit(server.url).netloc, {"X-API-Key": server.key}
+
+    def send(person):
+        form = httpx.Request(
+            "POST", server.url, data={"person": person}, files={"file": noise_png(0)}
+        )
+        connection = http.client.HTTPConnection(netloc, timeout=PATIENCE)
+        connection.request("POST", "/enroll", form.read(), dict(form.headers) | key)
+        json_of(server.api.get("/health"))  # By its answer, the form has been read too.
+        return connection
+
+    # The one thread for writes stays busy for as long as this lock is held.
+    with FileLock(server.data_dir / "anylight.db-lock"):
+        stayed = [send("first")]
+        for left in range(1, 5):  # More than the queue holds, so each must give up its place.
+            send("left").close()
+            server.wait_for('"disconnected"', times=left)
+        stayed.append(send("second"))
+    for connection in stayed:
+        with closing(connection):
+            assert connection.getresponse().status == 201
+    assert server.api.names() == ["first", "second"]
 
 
 @pytest.mark.slow

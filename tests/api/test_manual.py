@@ -65,6 +65,7 @@ def test_generated_requests_get_no_500_and_only_the_replies_declared(
         [
             *(sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"),
             *("--checks", f"{checks},response_schema_conformance", "--no-color"),
+            *("--header", f"X-API-Key: {server.key}"),
             *("--seed", "1", "--max-examples", "25", "--phases", "examples,coverage,fuzzing"),
             *("--generation-database", "none", "--request-timeout", str(PATIENCE)),
         ],

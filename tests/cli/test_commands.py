@@ -30,6 +30,7 @@ def anylight(*arguments, exits=0):
 def _in_a_folder_by_the_server(tmp_path, monkeypatch, server):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ANYLIGHT_URL", server.url)
+    monkeypatch.setenv("ANYLIGHT_DATA_DIR", str(server.data_dir))
     monkeypatch.delenv("ANYLIGHT_API_KEY", raising=False)
 
 

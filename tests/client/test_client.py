@@ -14,7 +14,7 @@ PNG = b"\x89PNG"
 
 @pytest.fixture
 def client(server, collection):
-    with Client(server.url, collection=collection) as client:
+    with Client(server.url, key=server.key, collection=collection) as client:
         yield client
 
 
@@ -81,7 +81,7 @@ def test_people_come_a_page_at_a_time(client, monkeypatch):
 
 
 def test_a_collection_is_created_and_deleted(server, collection):
-    with Client(server.url, collection=(name := f"{collection} & co")) as client:
+    with Client(server.url, key=server.key, collection=(name := f"{collection} & co")) as client:
         assert client.create_collection("whole").framing == "whole"
         assert client.create_collection().framing == "whole"
         assert client.show_collection() in client.collections()

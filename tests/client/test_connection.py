@@ -17,11 +17,12 @@ def problem(status, code):
 
 @pytest.fixture
 def stand_in():
-    """A server that gives its `script` of replies in turn, and notes the `paths` asked for."""
+    """A server that gives its `script` of replies, and notes the `paths` and `keys` sent."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             server.paths.append(self.path)
+            server.keys.append(self.headers["X-API-Key"])
             if reply := server.script.pop(0):
                 status, headers, body = reply
                 self.send_response_only(status)
@@ -32,6 +33,7 @@ def stand_in():
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.url, server.script, server.paths = f"http://127.0.0.1:{server.server_port}", [], []
+        server.keys = []
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -100,5 +102,26 @@ def test_faces_for_this_machine_go_through_no_proxy(server, stand_in, monkeypatc
         monkeypatch.setenv(variable, stand_in.url)
     for variable in ("no_proxy", "NO_PROXY"):
         monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setenv("ANYLIGHT_API_KEY", server.key)
     assert collections_at(server.url)[0].name == "default"
     assert stand_in.paths == []
+
+
+def test_the_local_key_goes_to_loopback_alone(stand_in, monkeypatch, tmp_path):
+    def sent(client):
+        stand_in.script = [NO_COLLECTIONS]
+        with client:
+            client.collections()
+        return stand_in.keys.pop()
+
+    # The stand-in is also the proxy, so it gets what is meant for another machine.
+    variables = {"ANYLIGHT_DATA_DIR": str(tmp_path), "http_proxy": stand_in.url}
+    monkeypatch.setattr("os.environ", variables | {"ANYLIGHT_API_KEY": "", "ANYLIGHT_THREADS": "?"})
+    assert sent(Client(stand_in.url)) is None
+    assert list(tmp_path.iterdir()) == []
+    early = Client(stand_in.url)
+    (tmp_path / "api-key").write_text("local\n")
+    assert sent(early) == "local"
+    assert sent(Client(stand_in.url, key="given")) == "given"
+    for host in ("faces.example", "localhost.faces.example", "127.0.0.1@faces.example"):
+        assert sent(Client(f"http://{host}")) is None

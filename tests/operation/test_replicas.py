@@ -72,7 +72,7 @@ def test_workers_agree_and_share_their_metrics(start_server):
     server = start_server("--workers", 2)
     server.wait_for('"ready"', times=2)
     # Each call makes a new connection, which either worker may take.
-    api = server.client(headers={"Connection": "close"})
+    api = server.client(server.key, headers={"Connection": "close"})
     assert_each_sees_the_others_writes(api, api)
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(lambda _: api.get("/collections"), range(20)))

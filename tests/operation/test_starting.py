@@ -1,9 +1,9 @@
 """Starting, stopping and starting again."""
 
+import errno
 import http.client
 import json
 import socket
-import time
 from contextlib import closing
 from urllib.parse import urlsplit
 
@@ -14,6 +14,11 @@ from pydantic import ValidationError
 from anylight.settings import Settings, stray_variables
 from tests.data import crop_png
 from tests.servers import PATIENCE, answers, json_of
+
+
+def is_refused(address):
+    with socket.socket() as caller:
+        return caller.connect_ex((address.hostname, address.port)) == errno.ECONNREFUSED
 
 
 def test_a_restart_gives_the_same_answers_with_no_training(start_server, database_url):
@@ -28,22 +33,38 @@ def test_a_restart_gives_the_same_answers_with_no_training(start_server, databas
     assert answers(server.start().api, crop_png(5, 60, 20)) == before
 
 
-def test_a_stop_lets_a_request_under_way_finish(start_server):
-    server = start_server()
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_stop_refuses_new_connections_and_lets_a_request_finish(start_server, workers):
+    server = start_server("--workers", workers)
+    server.wait_for('"ready"', times=workers)
     assert f"Database: {server.data_dir / 'anylight.db'}" in server.log
     server.api.create("default")
     form = httpx.Request("POST", server.url, data={"person": "ada"}, files={"file": crop_png(5)})
+    form.headers["X-API-Key"] = server.key
     address = urlsplit(server.url)
     with closing(http.client.HTTPConnection(address.netloc, timeout=PATIENCE)) as connection:
         connection.request("POST", "/enroll", form.read()[:100], dict(form.headers))
         json_of(server.api.get("/health"))
         server.process.terminate()
-        time.sleep(0.5)
+        server.wait_until(lambda: is_refused(address))
         connection.send(form.read()[100:])
         assert json.load(connection.getresponse())["image_count"] == 1
     assert server.process.wait(PATIENCE) == 0
     assert json.loads(server.log.splitlines()[-1])["message"] == "stopped"
-    assert [file.name for file in server.data_dir.iterdir()] == ["anylight.db"]
+    if workers == 1:  # Of two that close together, each may leave the log to the other.
+        assert not list(server.data_dir.glob("*-wal"))
+
+
+def test_of_two_servers_that_start_together_on_one_port_one_says_why_not(start_server):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    rivals = [start_server("--port", port, wait=False) for _ in range(2)]
+    for rival in rivals:
+        rival.wait_until(lambda rival=rival: rival.log.count("\n"))
+    loser, winner = sorted(rivals, key=lambda rival: "starting on" in rival.log)
+    assert "Address already in use" in loser.log
+    assert loser.process.wait(PATIENCE) == 1
+    assert winner.wait().api.names() == []
 
 
 def test_a_port_in_use_is_one_clear_line(server):

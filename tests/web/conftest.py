@@ -58,6 +58,7 @@ def page(browser):
 @pytest.fixture
 def console(page, server, collection):
     """The console on a new collection of whole images."""
+    page.add_init_script(f"sessionStorage.setItem('key', '{server.key}')")
     return Console(page, server.url, collection)
 
 

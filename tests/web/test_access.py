@@ -1,9 +1,14 @@
 """Who can use the console: its key and policy, a keyboard and a phone."""
 
+import os
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
+from anylight import web
 from tests.data import crop_png, portrait_png
+from tests.servers import Server
 from tests.web.pages import Console, expect_drawn
 
 
@@ -31,6 +36,38 @@ def test_it_asks_for_the_key_and_says_when_the_server_is_gone(page, start_server
     console.press("Enrol 1 photo")
     expect(console.problem).to_contain_text("The server did not answer")
     expect(page.locator("#staged li")).to_have_count(1)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_at_a_terminal_a_link_signs_the_console_in(page, tmp_path):
+    screen, terminal = os.openpty()
+    server = Server(tmp_path, api_key="a key & more#+%").launch(stdout=terminal)
+    os.close(terminal)
+    try:
+        with os.fdopen(screen) as lines:
+            link = next(line for line in lines if "#key=" in line).split()[-1]
+            asked = []
+            page.on("request", lambda request: asked.append(request.url.partition("#")[0]))
+            page.goto(link)
+            expect(page.get_by_role("button", name="Try the demo")).to_be_visible()
+    finally:
+        server.stop()
+    assert any("/collections" in url for url in asked)
+    assert not any("more" in text for text in (page.url, server.log, *asked))
+
+
+def test_files_keep_their_types_whatever_the_system_calls_them(start_server, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import mimetypes\n"
+        "for suffix in '.js', '.css', '.svg', '.html': mimetypes.add_type('text/plain', suffix)"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    anyone = start_server().client()
+    static = Path(web.__file__).parent / "static"
+    paths = [f"/static/{file.relative_to(static).as_posix()}" for file in static.rglob("*.*")]
+    kinds = {"js": "javascript", "css": "css", "svg": "svg+xml", "html": "html"}
+    for path in ("/", "/docs", "/static/swagger-ui-bundle.js", *paths):
+        assert kinds[path.partition(".")[2] or "html"] in anyone.get(path).headers["content-type"]
 
 
 def test_a_keyboard_is_enough(console, page, api):

@@ -2,19 +2,16 @@
 
 import hashlib
 import hmac
-import ipaddress
 from enum import StrEnum
-from functools import cached_property, lru_cache
 from urllib.parse import urlsplit
 
 from starlette.requests import Request
 
 from anylight.api import keys
 from anylight.api.problems import Problem
-from anylight.settings import Settings
+from anylight.settings import Settings, is_loopback
 
 KEY_HEADER = "X-API-Key"
-_FORWARDING = ("x-forwarded-", "forwarded", "via", "x-real-ip", "cf-connecting-ip", "true-client-")
 
 
 class Role(StrEnum):
@@ -23,35 +20,52 @@ class Role(StrEnum):
     OWNER = "owner"
 
 
+_ASSETS = "/static/"
+_LESSER_ROLES = {
+    "GET /health": Role.ANYONE,
+    "GET /": Role.ANYONE,
+    "GET /docs": Role.ANYONE,
+    "GET /openapi.json": Role.ANYONE,
+    f"GET {_ASSETS}": Role.ANYONE,
+    "POST /recognize": Role.DOOR,
+    "POST /verify": Role.DOOR,
+}
+"""Whatever is not listed is the owner's, so a new route is closed until it is added here."""
+
+
 class Guard:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._closed = needs_key(settings)
+    """It stands before the router. With no `key`, whoever reaches the port is the owner."""
+
+    def __init__(self, settings: Settings, key: str | None) -> None:
+        self._allowed_hosts = settings.allowed_hosts
         # On a public address the key is the defence, and callers may use any name for the server.
         self._any_host = not (settings.allowed_hosts or is_loopback(settings.host))
+        self._owner_digest = None if key is None else _digest(key)
         door_key = settings.door_key
         self._door_digest = _digest(door_key.get_secret_value()) if door_key else b""
 
-    def admit(self, request: Request, needed: Role) -> Role:
-        """The role of a caller who has passed `check_site`, if it is enough."""
+    def admit(self, request: Request) -> Role:
+        """The caller's role, if it is enough for the call."""
+        path = request.scope["path"]
+        # Probes of health come from orchestrators, by whatever address they like.
+        if path != "/health":
+            self._check_site(request)
+        needed = _role_needed(request.method, path)
         if needed is Role.ANYONE:
             return needed
         if request.headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
             # Another site's <img> sends no Origin, and could learn who is enrolled.
             raise _foreign_origin()
-        if not (self._closed or _came_from_afar(request)):
-            return Role.OWNER
         role = self._role_of(request.headers.get(KEY_HEADER))
         if role is Role.DOOR and needed is Role.OWNER:
             raise not_for_the_door("The door key may only recognise and verify.")
         return role
 
-    def check_site(self, request: Request) -> None:
+    def _check_site(self, request: Request) -> None:
         """Refuse what a page of another site sends through the owner's browser."""
-        allowed = self._settings.allowed_hosts
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
         name = _host_name(f"//{host}")
-        if not (self._any_host or name in allowed or is_loopback(name)):
+        if not (self._any_host or name in self._allowed_hosts or is_loopback(name)):
             detail = (
                 "This server does not answer to that Host. "
                 "Behind a proxy, name it in ANYLIGHT_ALLOWED_HOSTS."
@@ -59,10 +73,12 @@ class Guard:
             raise Problem(403, "foreign_host", detail)
         if origin is None or origin in (f"http://{host}", f"https://{host}"):
             return
-        if _host_name(origin) not in allowed:
+        if _host_name(origin) not in self._allowed_hosts:
             raise _foreign_origin()
 
     def _role_of(self, key: str | None) -> Role:
+        if self._owner_digest is None:
+            return Role.OWNER
         where = f"On the server, {keys.COMMAND} prints it."
         if not key:
             raise Problem(401, "key_required", f"Send the key as {KEY_HEADER}. {where}")
@@ -73,32 +89,15 @@ class Guard:
             return Role.DOOR
         raise Problem(401, "wrong_key", f"That is not this server's key. {where}")
 
-    @cached_property
-    def _owner_digest(self) -> bytes:
-        return _digest(keys.api_key(self._settings))
-
-
-def needs_key(settings: Settings) -> bool:
-    configured = settings.api_key or settings.door_key or settings.allowed_hosts
-    return bool(configured) or not is_loopback(settings.host)
-
 
 def not_for_the_door(cause: str) -> Problem:
     return Problem(403, "door_key", f"{cause} Use the full key for this.")
 
 
-@lru_cache(maxsize=64)
-def is_loopback(host: str) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
-
-
-def _came_from_afar(request: Request) -> bool:
-    if not (request.client and is_loopback(request.client.host)):
-        return True
-    return any(name.startswith(_FORWARDING) for name in request.headers)
+def _role_needed(method: str, path: str) -> Role:
+    method = "GET" if method == "HEAD" else method
+    path = _ASSETS if path.startswith(_ASSETS) else path
+    return _LESSER_ROLES.get(f"{method} {path}", Role.OWNER)
 
 
 def _foreign_origin() -> Problem:

@@ -26,7 +26,9 @@ _TRAINING_GRACE_SECONDS = 5
 """Half of what Docker allows between SIGTERM and SIGKILL."""
 
 
-def create_app(settings: Settings) -> FastAPI:
+def create_app(settings: Settings, key: str | None) -> FastAPI:
+    """`key` is the owner's. None leaves every call open."""
+
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Service]]:
         with open_service(settings) as service:
@@ -50,7 +52,7 @@ def create_app(settings: Settings) -> FastAPI:
         # Traces would carry names out of the process.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.add_middleware(Middleware, Guard(settings), Metrics())
+    app.add_middleware(Middleware, Guard(settings, key), Metrics())
     for group in (recognition, enrolment, people, collections, demo, operation):
         app.include_router(group.router)
     web.mount(app)

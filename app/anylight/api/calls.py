@@ -1,4 +1,4 @@
-"""The steps that every call takes before its endpoint: access, options, then the body."""
+"""The steps that every call takes before its endpoint: options, then the body."""
 
 import json
 from collections.abc import Callable, Coroutine
@@ -46,7 +46,7 @@ class Route(APIRoute):
         async def handle(request: Request) -> Response:
             call = Call(request.scope, request.receive)
             call.service = service = call.state.service
-            call.role = call.state.guard.admit(call, self._terms.role)
+            call.role = call.state.role
             self._contract.check_options(call.query_params.multi_items())
             body = Body(call, service.context.settings, service.budget)
             with body.held():

@@ -13,7 +13,7 @@ COMMAND = "`anylight key` (in the container: `docker compose exec anylight anyli
 def api_key(settings: Settings) -> str:
     if settings.api_key:
         return settings.api_key.get_secret_value()
-    file = settings.data_dir / "api-key"
+    file = settings.key_file
     if not file.exists():
         settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Linked into place once whole: of processes that race, all end with the same key.
@@ -22,9 +22,7 @@ def api_key(settings: Settings) -> str:
             os.fsync(draft.fileno())
             with suppress(FileExistsError):
                 file.hardlink_to(draft.name)
-    key = file.read_text("utf-8-sig", "replace").strip()
-    if not (key and key.isascii() and key.isprintable()):
-        raise OSError(f"{file} holds no key. Delete it, and a new one is made")
+    key = settings.stored_key()
     if file.stat().st_mode & 0o077:
         file.chmod(0o600)
     return key

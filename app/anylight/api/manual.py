@@ -58,7 +58,7 @@ _ERRORS = {
 
 @dataclass(frozen=True)
 class Terms:
-    """Who may make a call, and what its body holds."""
+    """What a call's body holds. `role` is for the manual: `access.py` decides who may call."""
 
     role: Role = Role.OWNER
     fields: tuple[str, ...] = ()
@@ -122,7 +122,7 @@ def complete(app: FastAPI) -> None:
         problem = ProblemDetails.model_json_schema(ref_template="#/components/schemas/{model}")
         del problem["$defs"]
         document["components"]["schemas"][ProblemDetails.__name__] = problem
-        description = f"Not needed on loopback by default. {keys.COMMAND} prints it."
+        description = f"{keys.COMMAND} prints it."
         scheme = {"type": "apiKey", "in": "header", "name": KEY_HEADER, "description": description}
         document["components"]["securitySchemes"] = {"key": scheme}
         document["security"] = [{"key": []}]

@@ -1,4 +1,4 @@
-"""What surrounds every request: its id, log line and metrics, and the last resort for faults."""
+"""What surrounds every request: the guard, its id, log line and metrics, and the last resort."""
 
 import logging
 import re
@@ -7,10 +7,12 @@ import time
 from urllib.parse import unquote
 
 from starlette.requests import Request
+from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from anylight.api import problems
 from anylight.api.access import Guard
+from anylight.api.callers import Caller, current_caller
 from anylight.api.metrics import Metrics
 
 _log = logging.getLogger("anylight.requests")
@@ -32,15 +34,23 @@ class Middleware:
         self._metrics = metrics
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
+        if scope["type"] == "http":
+            await self._answer(scope, receive, send)
+        elif scope["type"] == "lifespan":
             await self._app(scope, receive, send)
-            return
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close", "code": WS_1008_POLICY_VIOLATION})
+        else:
+            raise ValueError(f"Connections of type {scope['type']} are not served.")
+
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
         started, status = time.perf_counter(), 0
         _keep_slashes_escaped(scope)
         request = Request(scope)
         given = request.headers.get("x-request-id", "")
         request_id = given if _USABLE_ID.fullmatch(given) else secrets.token_hex(8)
-        scope["state"].update(request_id=request_id, guard=self._guard, metrics=self._metrics)
+        scope["state"].update(request_id=request_id, metrics=self._metrics)
+        current_caller.set(caller := Caller(receive))
 
         async def send_stamped(message: Message) -> None:
             nonlocal status
@@ -51,10 +61,8 @@ class Middleware:
             await send(message)
 
         try:
-            # Probes of health come from orchestrators, by whatever address they like.
-            if scope["path"] != "/health":
-                self._guard.check_site(request)
-            await self._app(scope, receive, send_stamped)
+            scope["state"]["role"] = self._guard.admit(request)
+            await self._app(scope, caller.receive, send_stamped)
         except Exception as error:
             if not isinstance(error, problems.EXPECTED):
                 _log.exception("fault", extra={"facts": {"request_id": request_id}})

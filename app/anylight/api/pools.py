@@ -3,8 +3,10 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import ParamSpec, TypeVar
 
+from anylight.api.callers import current_caller
 from anylight.api.problems import Problem
 
 _Arguments = ParamSpec("_Arguments")
@@ -12,7 +14,10 @@ _Result = TypeVar("_Result")
 
 
 class Pool:
-    """Used from the event loop alone, so its count needs no lock."""
+    """Work whose caller hangs up while it waits is dropped. Work that has begun is finished.
+
+    Used from the event loop alone, so its count needs no lock.
+    """
 
     def __init__(self, name: str, threads: int, queue: int) -> None:
         self._executor = ThreadPoolExecutor(threads, name)
@@ -27,9 +32,19 @@ class Pool:
         if not self._free:
             raise overloaded()
         self._free -= 1
+        # The executor keeps a cancelled job in its queue, which must not keep the upload too.
+        job = [partial(work, *args, **kwargs)]
+        future = self._executor.submit(lambda: job.pop()())
+        watcher = asyncio.create_task(current_caller.get().on_hang_up(future.cancel))
         try:
-            return await asyncio.wrap_future(self._executor.submit(work, *args, **kwargs))
+            return await asyncio.wrap_future(future)
+        except asyncio.CancelledError:
+            if not (future.cancelled() and watcher.done()):
+                raise
+            job.clear()
+            raise Problem(400, "disconnected", "The caller left before its turn came.") from None
         finally:
+            watcher.cancel()
             self._free += 1
 
     def close(self) -> None:

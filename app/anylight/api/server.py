@@ -21,18 +21,30 @@ _WORKER_SILENCE_SECONDS = 60
 """A worker that is importing or compiling on a busy machine has not hung."""
 
 
-def bind(host: str, port: int) -> socket.socket:
-    """Take the port now, so that a clash shows at once. It listens only when it can answer."""
+class _Supervisor(Multiprocess):
+    def terminate_all(self) -> None:
+        # While this copy is open, the system takes connections that no worker will answer.
+        for listener in self.sockets:
+            listener.close()
+        super().terminate_all()
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take the port before anything else is done. Early callers wait until it can answer.
+
+    Binding alone would not take it: any number of sockets may bind a port that none listens on.
+    """
     listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name != "nt")
     listener.bind((host, port))
+    listener.listen()
     return listener
 
 
-def run(settings: Settings, listener: socket.socket, workers: int) -> bool:
+def run(settings: Settings, key: str | None, listener: socket.socket, workers: int) -> bool:
     """Serve until a signal says to stop. False if it could not start."""
     config = uvicorn.Config(
-        partial(create_app, settings),
+        partial(create_app, settings, key),
         factory=True,
         workers=workers,
         lifespan="on",
@@ -51,7 +63,7 @@ def run(settings: Settings, listener: socket.socket, workers: int) -> bool:
     if workers > 1:
         with tempfile.TemporaryDirectory(prefix="anylight-metrics-") as shared:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared
-            supervisor = Multiprocess(config, sockets=[listener])
+            supervisor = _Supervisor(config, sockets=[listener])
             supervisor.run()
         return all(
             process.exitcode != uvicorn.config.STARTUP_FAILURE for process in supervisor.processes

@@ -10,6 +10,7 @@ from anylight.api.bodies import Budget
 from anylight.api.pools import Pool
 from anylight.gallery.context import Context, open_context
 from anylight.gallery.warming import warm_up
+from anylight.imaging.limits import decoding_memory
 from anylight.settings import Settings
 
 _READERS = 4
@@ -32,6 +33,7 @@ class Service:
 def open_service(settings: Settings) -> Iterator[Service]:
     # Requests are what runs in parallel.
     cv2.setNumThreads(1)
+    decoding_memory.limit = settings.max_decoding_bytes
     with open_context(settings) as context, ExitStack() as stack:
         warm_up(context)
         sizes = {

@@ -25,13 +25,14 @@ def load_settings(**given: str) -> "Settings":
     """The environment's settings, or an exit that names each variable that is wrong."""
     from pydantic import ValidationError
 
+    from anylight.imaging.limits import decoding_memory
     from anylight.settings import Settings, stray_variables
 
     for variable, meant in stray_variables().items():
         guess = f" Did you mean {meant}?" if meant else ""
         warn(f"{variable} is no setting, and has no effect.{guess}")
     try:
-        return Settings(**given)  # type: ignore[arg-type]
+        settings = Settings(**given)  # type: ignore[arg-type]
     except ValidationError as error:
         faults = [
             "".join(f"ANYLIGHT_{str(name).upper()}: " for name in fault["loc"][:1])
@@ -39,3 +40,5 @@ def load_settings(**given: str) -> "Settings":
             for fault in error.errors()
         ]
         fail(f"{'. '.join(faults)}.", Exit.USAGE)
+    decoding_memory.limit = settings.max_decoding_bytes
+    return settings

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Url = Annotated[
     str | None,
     typer.Option(
-        help="The server's address. Its key, if it needs one, is read from ANYLIGHT_API_KEY.",
+        help="The server's address. For another machine, put its key in ANYLIGHT_API_KEY.",
         show_default="ANYLIGHT_URL, or 127.0.0.1:8000",
     ),
 ]

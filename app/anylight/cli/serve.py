@@ -1,35 +1,46 @@
 """`anylight serve`."""
 
-from typing import Annotated
+import os
+import sys
+from typing import TYPE_CHECKING, Annotated
+from urllib.parse import urlencode
 
 import typer
 
 from anylight.cli.environment import load_settings, use_one_blas_thread
-from anylight.cli.terminal import fail, say
+from anylight.cli.terminal import Exit, fail, say
+
+if TYPE_CHECKING:
+    from anylight.settings import Settings
 
 
 def serve(
     host: Annotated[
-        str, typer.Option(envvar="ANYLIGHT_HOST", help="Any address but loopback needs the key.")
+        str, typer.Option(envvar="ANYLIGHT_HOST", help="The address to listen on.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65_535, help="0 takes any free port.")] = 8000,
     workers: Annotated[int, typer.Option(min=1, help="Processes that answer requests.")] = 1,
+    no_key: Annotated[
+        bool,
+        typer.Option("--no-key", help="Let every program on this machine call. Loopback only."),
+    ] = False,
 ) -> None:
     """Run the server. It creates or migrates its own database."""
     use_one_blas_thread()
     settings = load_settings(host=host)
+    if no_key:
+        _check_may_be_open(settings)
 
     from anylight.api import access, keys, server
     from anylight.gallery.context import open_context
     from anylight.store.errors import StoreError
 
     try:
-        listener = server.bind(host, port)
+        listener = server.listen(host, port)
     except OSError as error:
         fail(f"Cannot listen on {host}, port {port}: {error.strerror}. Change --host or --port.")
     try:
-        if closed := access.needs_key(settings):
-            keys.api_key(settings)
+        key = None if no_key else keys.api_key(settings)
         # Workers then find it migrated, and a fault shows once and in words.
         with open_context(settings) as context:
             location = context.database.location
@@ -40,9 +51,22 @@ def serve(
     url = f"http://{shown}:{listener.getsockname()[1]}"
     say(f"Anylight is starting on {url} (the console is at /, and the manual at /docs).")
     say(f"Database: {location}")
-    if closed:
-        say(f"Calls need the key, as {access.KEY_HEADER}. {keys.COMMAND} prints it.")
+    if key is None:
+        say("It needs no key: every program on this machine can call it, a proxy included.")
     else:
-        say("Only this machine can call it, and it needs no key.")
-    if not server.run(settings, listener, workers):
+        say(f"Calls need the key, as {access.KEY_HEADER}. {keys.COMMAND} prints it.")
+        # A container's first process may have a terminal, but the engine keeps a log of it.
+        if sys.stdout.isatty() and os.getpid() != 1:
+            say(f"This link signs the console in: {url}/#{urlencode({'key': key})}")
+    if not server.run(settings, key, listener, workers):
         fail("The server could not start. The log above has the cause.")
+
+
+def _check_may_be_open(settings: "Settings") -> None:
+    from anylight.settings import is_loopback
+
+    if not is_loopback(settings.host):
+        fail(f"--no-key is for loopback only, and {settings.host} is not.", Exit.USAGE)
+    for name in ("api_key", "door_key", "allowed_hosts"):
+        if getattr(settings, name):
+            fail(f"--no-key contradicts ANYLIGHT_{name.upper()}. Leave out one.", Exit.USAGE)

@@ -20,8 +20,9 @@ _PAGE = 1000
 class Client:
     """Calls on one collection. Threads may share it, and `with` closes it.
 
-    `url` and `key` default to ANYLIGHT_URL and ANYLIGHT_API_KEY. A call raises `Problem` if the
-    server refuses it, and `Unreachable` if no server answers. A person is a name or an id.
+    `url` and `key` default to ANYLIGHT_URL and ANYLIGHT_API_KEY. With no key, a server on loopback
+    is sent the one in this machine's data directory. A call raises `Problem` if the server refuses
+    it, and `Unreachable` if no server answers. A person is a name or an id.
     """
 
     def __init__(
@@ -33,7 +34,7 @@ class Client:
         timeout: float = 120,
     ) -> None:
         url = url or os.environ.get("ANYLIGHT_URL") or DEFAULT_URL
-        key = os.environ.get("ANYLIGHT_API_KEY") if key is None else key
+        key = (os.environ.get("ANYLIGHT_API_KEY") or None) if key is None else key
         self._server = Connection(url, key, timeout)
         self.url = self._server.url
         self.collection = collection

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,12 +12,14 @@ from pydantic import ValidationError
 
 from anylight.client.errors import Problem, Unreachable
 from anylight.client.replies import ProblemDetails, Reply
+from anylight.settings import Home, is_loopback
 
 File = str | os.PathLike[str] | bytes | tuple[str, bytes]
 """A path, an image file's bytes, or a file name with its bytes."""
 
 _Reply = TypeVar("_Reply", bound=Reply)
 
+_KEY_HEADER = "X-API-Key"
 _CONNECT_SECONDS = 5
 _TRIES = 5
 _PASSING = ("overloaded", "database_busy")
@@ -26,6 +29,8 @@ _PASSING = ("overloaded", "database_busy")
 class Connection:
     def __init__(self, url: str, key: str | None, timeout: float) -> None:
         address = _address(url)
+        local = is_loopback(address.host)
+        self._home = Home() if local and key is None else None
         key = (key or "").strip()
         if not (key.isascii() and key.isprintable()):
             raise ValueError("The key holds a character that is not printable ASCII.")
@@ -33,9 +38,9 @@ class Connection:
         self._timeout = timeout
         self._http = httpx.Client(
             base_url=address,
-            headers={"X-API-Key": key} if key else {},
-            # HTTP_PROXY would send faces meant for this machine to another.
-            trust_env=address.host not in ("localhost", "127.0.0.1", "::1"),
+            headers={_KEY_HEADER: key} if key else {},
+            # HTTP_PROXY would send the key and faces meant for this machine to another.
+            trust_env=not local,
         )
 
     def close(self) -> None:
@@ -62,6 +67,10 @@ class Connection:
             json=json,
             timeout=httpx.Timeout(None if patient else self._timeout, connect=_CONNECT_SECONDS),
         )
+        if self._home:
+            # Read for each call, as the server may start, or get a new key, after the client does.
+            with suppress(OSError):
+                request.headers[_KEY_HEADER] = self._home.stored_key()
         tries = 1
         while not (response := self._exchange(request)).is_success:
             problem = self._problem(response)

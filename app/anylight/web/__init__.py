@@ -21,6 +21,13 @@ _HEADERS = {
 # With Trusted Types and no policy to make any, the browser refuses to parse a string as HTML.
 _NO_HTML = "require-trusted-types-for 'script'; trusted-types 'none'"
 _CONSOLE_HEADERS = _HEADERS | {"Content-Security-Policy": f"{_POLICY}; {_NO_HTML}"}
+# Python asks Windows' registry, which may call a script plain text, and `nosniff` then blocks it.
+_MEDIA_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+}
 
 
 class _Assets(StaticFiles):
@@ -29,6 +36,8 @@ class _Assets(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
         response.headers.update(_HEADERS)
+        if media_type := _MEDIA_TYPES.get(Path(path).suffix):
+            response.headers["Content-Type"] = media_type
         return response
 
 
@@ -37,10 +46,14 @@ def mount(app: FastAPI) -> None:
 
     @app.get("/", include_in_schema=False)
     async def console() -> FileResponse:
-        return FileResponse(_STATIC / "console.html", headers=_CONSOLE_HEADERS)
+        return _page("console.html", _CONSOLE_HEADERS)
 
     @app.get("/docs", include_in_schema=False)
     async def manual() -> FileResponse:
-        return FileResponse(_STATIC / "docs.html", headers=_HEADERS)
+        return _page("docs.html", _HEADERS)
 
     app.mount("/static", _Assets(directory=_STATIC, packages=[("fastapi_offline", "static")]))
+
+
+def _page(name: str, headers: dict[str, str]) -> FileResponse:
+    return FileResponse(_STATIC / name, headers=headers, media_type=_MEDIA_TYPES[".html"])

@@ -1,4 +1,4 @@
-// The API key: asked for when the server wants one, and kept for this tab only.
+// The API key: taken from the link that `serve` prints, or asked for, and kept for this tab only.
 
 import { ask } from "./dialogs.js";
 import { $ } from "./dom.js";
@@ -6,6 +6,14 @@ import { $ } from "./dom.js";
 let asking;
 
 export const currentKey = () => sessionStorage.getItem("key");
+
+/** The key is in the link's fragment, which browsers send to no server. It leaves the address. */
+export function takeKeyFromLink() {
+  const key = new URLSearchParams(location.hash.slice(1)).get("key");
+  if (key === null) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  if (/^[ -~]+$/.test(key)) sessionStorage.setItem("key", key);
+}
 
 /** Replace a key that was refused. Calls that were refused together share one question. */
 export async function replaceKey(refused, cause) {

@@ -3,6 +3,7 @@
 import { loadCollection } from "./collections.js";
 import { $, latestOnly } from "./dom.js";
 import { showEnrol } from "./enrol.js";
+import { takeKeyFromLink } from "./key.js";
 import { showPeople } from "./people.js";
 import { pageName } from "./place.js";
 import { clearProblems } from "./problems.js";
@@ -13,6 +14,7 @@ const begin = latestOnly();
 let shown;
 
 async function show() {
+  takeKeyFromLink();
   const signal = begin();
   const collection = await loadCollection(signal);
   const page = Object.hasOwn(PAGES, pageName()) ? pageName() : "recognise";

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
 from functools import partial
 
 import cv2
@@ -99,11 +98,13 @@ def _upright(
 ) -> tuple[list[Image.Image], bool]:
     """The layers that `convert` makes of the bands, and whether they were stored sideways."""
     reduction = max(reduction // plan.reduction, 1)
-    with closing(plan.read()) as raster:
-        height, orientation = -(-raster.size[1] // reduction), raster.orientation
-        layers = _joined((convert(band, reduction) for band in raster.bands(reduction)), height)
+    raster = plan.read()
+    height, orientation = -(-raster.size[1] // reduction), raster.orientation
+    layers = _joined((convert(band, reduction) for band in raster.bands(reduction)), height)
+    raster.free(keeping=layers)
     if orientation in _TO_UPRIGHT:
         layers = [layer.transpose(_TO_UPRIGHT[orientation]) for layer in layers]
+        raster.free(keeping=layers)
     return layers, orientation in _SIDEWAYS
 
 
@@ -111,6 +112,8 @@ def _joined(bands: Iterable[Sequence[Image.Image]], height: int) -> list[Image.I
     layers: list[Image.Image] = []
     top = 0
     for parts in bands:
+        if parts[0].height == height:
+            return list(parts)
         layers = layers or [Image.new(part.mode, (part.width, height), None) for part in parts]
         for layer, part in zip(layers, parts, strict=True):
             layer.paste(part, (0, top))

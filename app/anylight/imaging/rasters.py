@@ -1,6 +1,6 @@
 """A file's pixels as its decoder leaves them, handed on in bands so that no copy is a whole one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -64,11 +64,12 @@ class Raster:
             return self.pixels.values.shape[1], self.pixels.values.shape[0]
         return self.pixels.size
 
-    def close(self) -> None:
-        """Free the pixels now, though the file's header is still held."""
-        if isinstance(self.pixels, Image.Image):
+    def free(self, keeping: Sequence[Image.Image]) -> None:
+        """Let go of the pixels now, though the file's header is still held."""
+        if isinstance(self.pixels, Samples):
+            self.pixels = Samples(np.empty((0, 0, 1)))
+        elif not any(image is self.pixels for image in keeping):
             self.pixels.close()
-        del self.pixels
 
     def bands(self, reduction: int) -> Iterator[Band]:
         """From the top. All but the last have a height that `reduction` divides."""
@@ -76,8 +77,8 @@ class Raster:
         rows = max(BAND_PIXELS // (width * reduction), 1) * reduction
         if isinstance(pixels, Samples):
             yield from pixels.bands(rows)
-        elif height <= rows:
-            yield pixels
+        elif height <= rows or (pixels.mode in ("L", "RGB") and not pixels.has_transparency_data):
+            yield pixels  # It is small, or needs no copy to be converted.
         else:
             for top in range(0, height, rows):
                 yield pixels.crop((0, top, width, min(top + rows, height)))

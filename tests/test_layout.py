@@ -13,7 +13,7 @@ LEVELS = [
     {"store", "settings"},
     {"recognition"},
     {"detection", "rendering"},
-    {"imaging"},
+    {"imaging", "networks"},
     {"matching", "photometry"},
     {"arrays", "clutter"},
 ]

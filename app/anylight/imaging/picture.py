@@ -20,6 +20,16 @@ class Box:
     def area(self) -> int:
         return self.width * self.height
 
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    def overlaps(self, other: "Box") -> bool:
+        """By so much of the smaller that the two cannot be different faces."""
+        width = min(self.x + self.width, other.x + other.width) - max(self.x, other.x)
+        height = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
+        return max(width, 0) * max(height, 0) > 0.3 * min(self.area, other.area)
+
 
 @dataclass(frozen=True, eq=False)
 class Picture:
@@ -41,3 +51,9 @@ class Picture:
         if pixels.ndim == 2:
             return cls(pixels, width, height)
         return cls(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), width, height, pixels)
+
+    def rgb(self) -> Array:
+        """As uint8 RGB, whatever it holds."""
+        if self.colour is not None:
+            return self.colour
+        return cv2.cvtColor(cv2.convertScaleAbs(self.pixels), cv2.COLOR_GRAY2RGB)

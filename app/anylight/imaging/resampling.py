@@ -1,0 +1,72 @@
+"""Resizing, warping and brightening. Matrices put (0, 0) at the first pixel's outer corner."""
+
+import cv2
+import numpy as np
+
+from anylight.arrays import Array, Floats
+
+_MID_GREY = 0.42
+_STRONGEST_LIFT = 0.35
+_CLIPPED = 0.005
+_HEADROOM = 1.08
+_SAMPLES = 4000
+
+
+def warped(
+    source: Array, to_source: Floats, width: int, height: int, border: int = cv2.BORDER_REPLICATE
+) -> Array:
+    """Bilinear, so it does not average."""
+    matrix = to_source[:2].copy()
+    # OpenCV counts from the first pixel's centre.
+    matrix[:, 2] += (matrix[:, 0] + matrix[:, 1] - 1) / 2
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(source, matrix, (width, height), flags=flags, borderMode=border)
+
+
+def cut_out(source: Array, to_source: Floats, side: int) -> Array:
+    """A square warped from a source that may be many times finer.
+
+    What lies outside is black, which the networks take far better than a smeared edge.
+    """
+    scale = float(np.hypot(*to_source[:2, 0]))
+    if scale < 1.5:
+        return warped(source, to_source, side, side, cv2.BORDER_CONSTANT)
+    corners = to_source[:2] @ [[0, 0, side, side], [0, side, 0, side], [1, 1, 1, 1]]
+    size = np.array(source.shape[1::-1])
+    left, top = start = np.clip(corners.min(axis=1), 0, size - 1).astype(int)
+    right, bottom = np.clip(corners.max(axis=1) + 1, start + 1, size).astype(int)
+    part = reduced(source[top:bottom, left:right], scale)
+    to_part = np.diag([part.shape[1] / (right - left), part.shape[0] / (bottom - top), 1])
+    to_part[:2, 2] = -to_part.diagonal()[:2] * start
+    return warped(part, to_part @ to_source, side, side, cv2.BORDER_CONSTANT)
+
+
+def reduced(pixels: Array, scale: float) -> Array:
+    """`scale` times smaller, to the nearest pixel."""
+    size = [max(round(side / scale), 1) for side in pixels.shape[1::-1]]
+    # Halving is quick, and leaves so little to do that a bilinear step averages enough.
+    while pixels.shape[1] >= 2 * size[0] and pixels.shape[0] >= 2 * size[1]:
+        half = pixels.shape[1] // 2, pixels.shape[0] // 2
+        pixels = cv2.resize(pixels, half, interpolation=cv2.INTER_AREA)
+    return cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR)
+
+
+def exposed_for(pixels: Array, metered: Array) -> Array:
+    """As uint8 RGB, stretched and with shadows lifted so that the part `metered` shows well."""
+    black, (median, white) = _levels(pixels, [_CLIPPED])[0], _levels(metered, [0.5, 1 - _CLIPPED])
+    span = max(white - black, 1) * _HEADROOM
+    median = np.clip((median - black) / span, 0.01, 0.99)
+    gamma = np.clip(np.log(_MID_GREY) / np.log(median), _STRONGEST_LIFT, 1)
+
+    def curve(values: Array) -> Array:
+        return np.asarray(255 * np.clip((values - black) / span, 0, 1) ** gamma + 0.5, np.uint8)
+
+    shown = cv2.LUT(pixels, curve(np.arange(256))) if pixels.dtype == np.uint8 else curve(pixels)
+    return shown if shown.ndim == 3 else cv2.cvtColor(shown, cv2.COLOR_GRAY2RGB)
+
+
+def _levels(pixels: Array, shares: list[float]) -> list[float]:
+    """Quantiles, from a few thousand of the values."""
+    step = max(round(np.sqrt(pixels.size / _SAMPLES)), 1)
+    values = np.sort(pixels[::step, ::step], axis=None, kind="stable")
+    return [float(values[int(share * len(values))]) for share in shares]

@@ -3,7 +3,7 @@
     python -m scripts.build_reference
 
 Rendering them takes seconds, which a server should not spend at every start. Run this after a
-change to the renderer or to the codes, and raise `RECIPE`.
+change to the renderer or to the codes, and raise the version in `recognition/recipes.py`.
 """
 
 from pathlib import Path
@@ -17,8 +17,9 @@ from anylight.detection.face import Face
 from anylight.imaging.picture import Picture
 from anylight.matching import reference
 from anylight.matching.codes import FINE, MARGIN
-from anylight.matching.evidence import ENOUGH_OTHERS
-from anylight.recognition.coding import templates_of
+from anylight.matching.cohort import ENOUGH_OTHERS
+from anylight.matching.texture import CONTRAST
+from anylight.recognition.coding import codes_of, templates_of
 from anylight.rendering import Camera, Head, Light, render_portrait
 from anylight.rendering.camera import CROP_HEIGHT, CROP_LEFT, CROP_TOP, CROP_WIDTH
 from anylight.rendering.clay import HEIGHT
@@ -89,7 +90,13 @@ def build() -> dict[str, Array]:
         templates_of([framed(head, light) for light in LIGHTS], slopes)
         for head in HEADS[:ENOUGH_OTHERS]
     ]
-    return {"slopes": slopes, "strangers": np.stack(strangers), "typical": typical_filters()}
+    contrasts = [codes_of(framed(head, LIGHTS[0])).texture[CONTRAST] for head in HEADS]
+    return {
+        "slopes": slopes,
+        "strangers": np.stack(strangers),
+        "typical": typical_filters(),
+        "contrast": np.mean(contrasts, axis=0),
+    }
 
 
 if __name__ == "__main__":

@@ -6,27 +6,27 @@ from tempfile import TemporaryDirectory
 from anylight.gallery import demo
 from anylight.gallery.context import open_context
 from anylight.gallery.recognition import clean, recognise
-from anylight.gallery.uploads import Upload, picture_and_faces
+from anylight.gallery.uploads import Upload
+from anylight.imaging.decoding import decode
 from anylight.recognition import pipeline
-from anylight.recognition.methods import Method
+from anylight.recognition.methods import available
 from anylight.settings import Settings
 
 
 def main() -> None:
     with TemporaryDirectory() as folder:
         # Built without the environment, which may name a database that is in use.
-        settings = Settings.model_construct(data_dir=Path(folder))
+        settings = Settings.model_construct(data_dir=Path(folder), networks="off")
         with open_context(settings) as context:
             demo.set_up(context)
             for probe in map(Upload, demo.probes(), demo.probes().values()):
-                for method in Method:
+                for method in available(embedding=False):
                     recognise(context, demo.COLLECTION, probe, method, 1, 0.0, explain=True)
                 clean(context, demo.COLLECTION, probe, None, 0)
             gallery = context.snapshots.current(demo.COLLECTION).gallery
     # A large collection is scanned first, by a kernel of its own.
     crowd = gallery.updated(dict.fromkeys(map(str, range(1000)), next(iter(gallery.values()))))
-    _, faces = picture_and_faces(probe, gallery.framing, settings)
-    pipeline.recognise(faces, crowd, pipeline.Query())
+    pipeline.recognise(decode(probe.data), None, crowd, pipeline.Query())
 
 
 if __name__ == "__main__":

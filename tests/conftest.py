@@ -4,6 +4,7 @@ from contextlib import contextmanager
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.data import MODELS
 from tests.servers import Server, postgres_admin
 
 settings.register_profile(
@@ -50,6 +51,13 @@ def server(tmp_path_factory):
     """One server with default settings for all tests, which keep to collections of their own."""
     with _servers(tmp_path_factory) as start:
         yield start()
+
+
+@pytest.fixture(scope="session")
+def networks_server(tmp_path_factory):
+    """The same with the networks, for tests that are marked `needs_networks`."""
+    with _servers(tmp_path_factory) as start:
+        yield start(model_dir=MODELS)
 
 
 @pytest.fixture

@@ -4,13 +4,13 @@ from functools import cache
 
 import numpy as np
 
+from anylight.detection.detections import Detection
 from anylight.detection.face import Face, Framing
-from anylight.detection.finding import Detection
 from anylight.imaging.picture import Picture
 from anylight.recognition.features import extract
 from anylight.recognition.gallery import Gallery
 from anylight.recognition.person import learn_person
-from anylight.recognition.pipeline import Query, recognise
+from anylight.recognition.pipeline import Query, identify
 from anylight.recognition.scores import score
 from anylight.rendering import Camera, Head, Light, render_crop
 from tests.data import ENROLMENT_LIGHTS
@@ -25,8 +25,12 @@ def crop(seed, azimuth=0, elevation=0, **camera):
     return render_crop(Head(seed), Light(azimuth, elevation), Camera(noise=1, **camera))
 
 
+def features_of(face):
+    return extract(Detection(face), None)
+
+
 def enrolment(seed):
-    return [whole(crop(seed, *light)) for light in ENROLMENT_LIGHTS]
+    return [features_of(whole(crop(seed, *light))) for light in ENROLMENT_LIGHTS]
 
 
 @cache
@@ -40,9 +44,10 @@ def gallery_of(seeds, images=None):
 
 
 def ask(pixels, gallery, **query):
-    (found,) = recognise([Detection(whole(pixels))], gallery, Query(**query))
+    face = whole(pixels)
+    (found,) = identify([(Detection(face), features_of(face))], gallery, Query(**query))
     return found
 
 
 def scored(face, gallery):
-    return score(extract(Detection(face)), gallery)
+    return score(features_of(face), gallery)

@@ -6,7 +6,7 @@ from threadpoolctl import threadpool_limits
 
 from anylight.detection.face import Framing
 from anylight.gallery.context import open_context
-from anylight.gallery.learning import stored_faces
+from anylight.gallery.learning import stored_features
 from anylight.gallery.snapshots import key_of
 from anylight.recognition.person import learn_person
 from anylight.recognition.svm import train_svm
@@ -16,6 +16,7 @@ from anylight.store import collections, images, people, svms
 
 @contextmanager
 def context_at(database_url, **settings):
+    settings.setdefault("networks", "on" if "model_dir" in settings else "off")
     # With one thread, as in the server, models come out the same to the bit.
     with (
         threadpool_limits(1),
@@ -24,16 +25,16 @@ def context_at(database_url, **settings):
         yield context
 
 
-def checked_contents(database_url, name="default"):
+def checked_contents(database_url, name="default", **settings):
     """The hashes of each person's images, once every model is known to be the one they give."""
-    with context_at(database_url) as context, context.database.reading() as connection:
+    with context_at(database_url, **settings) as context, context.database.reading() as connection:
         if context.database.file:
             assert connection.exec_driver_sql("PRAGMA integrity_check").scalar() == "ok"
             assert not connection.exec_driver_sql("PRAGMA foreign_key_check").all()
         collection = collections.find(connection, name)
         contents, aligned = {}, {}
         for person in people.every(connection, collection):
-            faces = stored_faces(connection, person)
+            faces = stored_features(connection, person)
             model = learn_person(faces, Framing(collection.framing))
             assert people.model(connection, person) == model.to_bytes(), person.name
             contents[person.name] = {image.sha256 for image in images.of(connection, person)}

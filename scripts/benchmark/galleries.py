@@ -3,7 +3,7 @@
 import hashlib
 import multiprocessing
 import shutil
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from itertools import islice
 from pathlib import Path
 
@@ -11,15 +11,18 @@ import cv2
 
 from anylight.cli.terminal import progress_bar, warn
 from anylight.detection.face import Framing
-from anylight.detection.finding import find_faces
+from anylight.detection.finding import dominant_face, find_faces
 from anylight.gallery import collections
 from anylight.gallery.context import Context, open_context
-from anylight.gallery.enrolment import Submission, submit
-from anylight.gallery.errors import Refusal
+from anylight.gallery.enrolment import submit
 from anylight.gallery.names import DEFAULT_COLLECTION
-from anylight.gallery.uploads import Upload, picture_and_faces, subject_of
+from anylight.gallery.submissions import Submission
+from anylight.gallery.uploads import Upload
 from anylight.imaging.decoding import decode
-from anylight.recognition.person import RECIPE, learn_person
+from anylight.recognition.admission import too_poor
+from anylight.recognition.features import Features, extract
+from anylight.recognition.person import learn_person
+from anylight.recognition.recipes import recipe_for
 from anylight.rendering import Head
 from anylight.settings import Settings
 from scripts.benchmark.photos import PEOPLE, Filler, Photos
@@ -33,7 +36,7 @@ _BATCH = 200
 
 def opened(folder: Path) -> AbstractContextManager[Context]:
     # Built without the environment, which may name a database that is in use.
-    return open_context(Settings.model_construct(data_dir=folder))
+    return open_context(Settings.model_construct(data_dir=folder, networks="off"))
 
 
 class Galleries:
@@ -88,23 +91,27 @@ class Galleries:
 def _with_face(filler: Filler) -> Submission | None:
     """None for a photo that enrolment would refuse."""
     upload = Upload(filler.name, filler.file())
-    with suppress(Refusal):
-        settings = Settings.model_construct()
-        _, found = picture_and_faces(upload, Framing.FACE, settings, enrolling=True)
-        faces = [one.face for one in found]
-        return Submission(upload, face=subject_of(upload, faces, Framing.FACE))
-    return None
+    return Submission(upload, features=found) if (found := _features(upload.data)) else None
+
+
+def _features(file: bytes) -> Features | None:
+    found = {
+        one.face: one
+        for one in find_faces(decode(file, colour=False), Framing.FACE, None, enrolling=True)
+    }
+    face = dominant_face(list(found))
+    features = extract(found[face], None) if face else None
+    return None if features is None or too_poor(features, Framing.FACE) else features
 
 
 def _stamp(photos: Photos) -> str:
     """A digest of the tables, and of what today's code finds and learns in some people."""
-    digest = hashlib.sha256(str(RECIPE).encode())
+    digest = hashlib.sha256(str(recipe_for(networks=False)).encode())
     for migration in sorted(_MIGRATIONS.glob("*.py")):
         digest.update(migration.read_bytes())
     fillers = [*islice(photos.fillers(), 8), Filler("rendered", Head(0))]
     for files in *photos.enrolled.values(), *([filler.file()] for filler in fillers):
-        found = (find_faces(decode(file), Framing.FACE, enrolling=True) for file in files)
-        if faces := [one.face for each in found for one in each]:
+        if faces := [features for file in files if (features := _features(file))]:
             digest.update(b"".join(face.to_bytes() for face in faces))
             digest.update(learn_person(faces, Framing.FACE).to_bytes())
     return digest.hexdigest()[:12]

@@ -12,7 +12,8 @@ from PIL import Image, ImageOps
 
 from anylight.evaluation import yale_b
 from anylight.evaluation.folders import read_people
-from anylight.evaluation.protocols import PROTOCOLS, Source
+from anylight.evaluation.protocols import PROTOCOLS
+from anylight.evaluation.source import Source
 from anylight.imaging.views import png
 from anylight.rendering import Head, Light, render_crop, render_portrait
 

@@ -66,7 +66,10 @@ def anylight(data_dir: Path, workers: int = 1) -> Iterator[Server]:
     """`anylight serve` with every setting at its default."""
     command = [sys.executable, "-m", "anylight", "serve", "--workers", str(workers)]
     with _serving(
-        command, ANYLIGHT_DATA_DIR=str(data_dir), ANYLIGHT_API_KEY=_KEY["X-API-Key"]
+        command,
+        ANYLIGHT_DATA_DIR=str(data_dir),
+        ANYLIGHT_NETWORKS="off",
+        ANYLIGHT_API_KEY=_KEY["X-API-Key"],
     ) as server:
         yield server
 

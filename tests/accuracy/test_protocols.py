@@ -1,24 +1,16 @@
-"""The default method against its targets, on the public sets."""
+"""`relit` on the public sets, without the networks."""
 
 import pytest
 
 from anylight.detection.face import Framing
-from anylight.evaluation.figures import Tally
-from anylight.evaluation.protocols import PROTOCOLS, Source
-from anylight.evaluation.running import Run
-from tests.data import SHARED, needs_shared
+from tests.accuracy.tallies import slow, tallies
+from tests.data import needs_shared
 
 pytestmark = needs_shared
 
 
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.slow)
-
-
 def tally(name, framing=None):
-    protocol = PROTOCOLS[name]
-    trials = protocol.trials(Source(SHARED / protocol.dataset))
-    return Tally.of(Run(framing or protocol.framing).outcomes(trials)["relit"])
+    return tallies(name, framing)[0]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,8 @@ import pytest
 
 from anylight.detection.face import Framing
 from anylight.detection.finding import find_faces
-from anylight.evaluation.protocols import PROTOCOLS, Source
+from anylight.evaluation.protocols import PROTOCOLS
+from anylight.evaluation.source import Source
 from anylight.imaging.decoding import decode
 from anylight.imaging.picture import Picture
 from anylight.imaging.views import png
@@ -81,7 +82,7 @@ def test_four_portraits_in_one_picture_get_four_names(server, londoners, first):
 def test_a_dark_head_before_a_pale_wall_is_not_enrolled_as_one_big_face():
     portrait = grey(SHARED / "london" / "082" / "smiling.jpg")
     for top, left in product(range(24, 49, 6), (0, 5, 10)):
-        (found,) = find_faces(Picture.of(portrait[top:, left:]), Framing.FACE, enrolling=True)
+        (found,) = find_faces(Picture.of(portrait[top:, left:]), Framing.FACE, None, enrolling=True)
         assert found.face.box.width < 250
 
 

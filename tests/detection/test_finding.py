@@ -14,7 +14,7 @@ from anylight.recognition.person import learn_person
 from anylight.recognition.pipeline import Query, recognise
 from anylight.rendering import Camera, Head, Light, render_portrait
 from anylight.rendering.camera import CROP_HEIGHT, CROP_LEFT, CROP_TOP, CROP_WIDTH
-from tests.faces import crop
+from tests.faces import crop, features_of
 
 CENTRE = np.array([CROP_LEFT + CROP_WIDTH / 2, CROP_TOP + CROP_HEIGHT / 2])
 
@@ -25,19 +25,20 @@ def portrait(seed, azimuth=0, elevation=0, turn=0):
 
 
 def faces_in(pixels):
-    return [one.face for one in find_faces(Picture.of(pixels), Framing.FACE, enrolling=True)]
+    return [one.face for one in find_faces(Picture.of(pixels), Framing.FACE, None, enrolling=True)]
 
 
 @cache
 def enrolled_from(shoot):
-    people = {str(seed): learn_person(faces_in(shoot(seed)), Framing.FACE) for seed in range(4)}
+    people = {
+        str(seed): learn_person(list(map(features_of, faces_in(shoot(seed)))), Framing.FACE)
+        for seed in range(4)
+    }
     return Gallery(Framing.FACE).updated(people)
 
 
 def names_in(pixels, gallery):
-    return [
-        one.key for one in recognise(find_faces(Picture.of(pixels), Framing.FACE), gallery, Query())
-    ]
+    return [one.key for one in recognise(Picture.of(pixels), None, gallery, Query())]
 
 
 def scene(size, *sitters):
@@ -64,7 +65,9 @@ def test_a_face_is_found_and_named_anywhere_in_a_frame(seed, scale, left, top):
 
 
 def test_boxes_are_in_the_pixels_of_the_original():
-    (found,) = find_faces(Picture(portrait(0), 4 * 384, 4 * 480), Framing.FACE, enrolling=True)
+    (found,) = find_faces(
+        Picture(portrait(0), 4 * 384, 4 * 480), Framing.FACE, None, enrolling=True
+    )
     face = found.face
     assert np.abs(centre_of(face.box) - 4 * CENTRE).max() < 0.1 * face.box.width
 
@@ -126,14 +129,4 @@ def test_a_gradient_is_no_face(degrees):
 @pytest.mark.parametrize("framing", Framing)
 @pytest.mark.parametrize("level", [0, 128, 255])
 def test_a_constant_picture_has_no_subject(framing, level):
-    assert find_faces(Picture.of(np.full((192, 168), level, np.uint8)), framing) == []
-
-
-def test_another_detector_can_take_the_cascades_place():
-    class Oracle:
-        def faces(self, *_):
-            return [np.array([[CROP_WIDTH, 0, CROP_LEFT], [0, CROP_HEIGHT, CROP_TOP], [0, 0, 1]])]
-
-    (found,) = find_faces(Picture.of(portrait(0)), Framing.FACE, Oracle(), enrolling=True)
-    face = found.face
-    assert (face.box.x, face.box.y, face.box.width) == (CROP_LEFT, CROP_TOP, CROP_WIDTH)
+    assert find_faces(Picture.of(np.full((192, 168), level, np.uint8)), framing, None) == []

@@ -6,16 +6,19 @@ from typer.testing import CliRunner
 
 from anylight.cli import app
 from anylight.detection.face import Framing
-from anylight.evaluation.contenders import EVERY_METHOD, SERVED
-from anylight.evaluation.protocols import PROTOCOLS, Source
+from anylight.evaluation.contenders import EVERY_METHOD
+from anylight.evaluation.protocols import PROTOCOLS
 from anylight.evaluation.running import Run
+from anylight.evaluation.source import Source
 from tests.data import SHARED, needs_shared, portrait_png
 from tests.pictures import pixels_of, side_by_side_png, wall_png
 from tests.servers import json_of
 
 
 def evaluate(*arguments, code=0):
-    result = CliRunner().invoke(app, ["evaluate", *map(str, arguments)], catch_exceptions=False)
+    result = CliRunner(env={"ANYLIGHT_NETWORKS": "off"}).invoke(
+        app, ["evaluate", *map(str, arguments)], catch_exceptions=False
+    )
     assert result.exit_code == code, result.output
     return result
 
@@ -27,7 +30,7 @@ def reports(*arguments):
 def test_own_photos_give_open_set_figures_and_a_plot(portraits, tmp_path):
     [report] = reports(portraits, "--plot", tmp_path / "plot.png")
     assert (report["protocol"], report["framing"], report["people"]) == ("own", "face", 3)
-    assert list(report["methods"]) == list(SERVED)
+    assert list(report["methods"]) == ["relit", "pa_ransac", "svm"]
     relit = report["methods"]["relit"]
     assert relit["groups"]["all"] == {
         "probes": 6,
@@ -130,12 +133,15 @@ def test_the_list_needs_no_folder():
 
 @pytest.mark.parametrize("framing", Framing)
 def test_the_outcomes_are_the_servers(server, like_yale_b, framing):
-    [trial], collection = PROTOCOLS["strangers"].trials(Source(like_yale_b)), f"evaluated-{framing}"
+    trial, collection = (
+        PROTOCOLS["strangers"].trials(Source(like_yale_b))[0],
+        f"evaluated-{framing}",
+    )
     server.api.create(collection, framing)
     for person, shots in trial.enrolled.items():
         server.api.enrol(person, *(shot.upload() for shot in shots), collection=collection)
     json_of(server.api.post("/train", params={"collection": collection}))
-    for method, outcomes in Run(framing).outcomes([trial], SERVED).items():
+    for method, outcomes in Run(framing).outcomes([trial], Run(framing).methods).items():
         assert len(outcomes) == 16
         for outcome in outcomes:
             file = outcome.shot.upload()

@@ -9,9 +9,11 @@ import pytest
 
 from anylight.evaluation import yale_b
 from anylight.evaluation.alterations import Shift
-from anylight.evaluation.protocols import PROTOCOLS, Source
+from anylight.evaluation.protocols import PROTOCOLS
+from anylight.evaluation.source import Source
 from anylight.evaluation.trials import Shot, UnsuitableFolder
 from anylight.imaging.decoding import decode
+from anylight.imaging.picture import Picture
 from tests.data import SHARED, needs_shared
 from tests.pictures import flat_png
 
@@ -48,11 +50,16 @@ def test_subsets_go_by_the_lights_angle_from_the_camera():
         ("smile", 51, 51, 51, 0),
         ("pose", 20, 60, 140, 0),
         ("pose-strangers", 10, 30, 140, 10),
-        ("snapshots", 50, 200, 400, 50),
+        *((name, 50, 200, 400, 50) for name in ("snapshots", "door", "door-to-door")),
+        ("turns", 4, 4, 360, 4),
+        ("days", 6, 6, 185, 6),
+        ("groups", 25, 100, 200, 25),
+        ("traits", 5, 5, 21, 20),
+        ("only-one", 5, 20, 100, 49),
     ],
 )
 def test_the_public_sets_split_as_defined(name, people, images, probes, strangers):
-    [trial] = trials(name, SHARED / PROTOCOLS[name].dataset)
+    trial, *_ = trials(name, SHARED / PROTOCOLS[name].dataset)
     enrolled = {shot.path for shot in chain(*trial.enrolled.values())}
     assert (len(trial.enrolled), len(enrolled), len(trial.probes)) == (people, images, probes)
     assert len(trial.people - trial.enrolled.keys()) == strangers
@@ -76,7 +83,8 @@ def test_own_keeps_a_probe_back_and_enrols_a_lone_image(portraits):
 
 
 def test_strangers_are_every_other_person_or_all_but_one(like_yale_b):
-    [trial] = trials("strangers", like_yale_b)
+    trial, swapped = trials("strangers", like_yale_b)
+    assert (list(swapped.enrolled), swapped.probes) == (["yaleB01", "yaleB03"], trial.probes)
     assert (list(trial.enrolled), len(trial.probes)) == (["yaleB00", "yaleB02"], 16)
     singles = trials("strangers-single", like_yale_b)
     assert [list(single.enrolled) for single in singles] == [[f"yaleB0{n}"] for n in range(4)]
@@ -123,7 +131,7 @@ def test_shifts_fill_their_range_and_move_as_far_as_they_say():
     np.testing.assert_allclose(drawn.max(axis=0), [8, 8, 5, 1.05], rtol=0.01)
     dot = np.zeros((41, 41), np.uint8)
     dot[20, 25] = 255
-    assert np.unravel_index(Shift(3, -2, 90, 2)(dot).argmax(), dot.shape) == (8, 23)
+    assert np.unravel_index(Shift(3, -2, 90, 2)(Picture.of(dot)).argmax(), dot.shape) == (8, 23)
 
 
 def test_an_alteration_depends_on_the_seed_and_not_on_who_else_takes_part(like_yale_b):

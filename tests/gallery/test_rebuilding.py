@@ -7,7 +7,7 @@ from anylight.gallery import collections, enrolment, people, training
 from anylight.gallery.collections import SvmState
 from anylight.gallery.errors import Unavailable
 from anylight.gallery.uploads import Upload
-from anylight.recognition.person import RECIPE
+from anylight.recognition.recipes import recipe_for
 from anylight.store import tables
 from anylight.store.errors import StoreUnavailable
 from tests.pictures import noise_png
@@ -24,7 +24,6 @@ def test_another_recipes_models_are_rebuilt_at_start(database_url):
         with old.database.writing() as connection:
             connection.execute(tables.collections.update().values(recipe=0))
             connection.execute(tables.models.update().values(recipe=0, arrays=b"obsolete"))
-            connection.execute(tables.images.update().values(face=b"obsolete"))
         with pytest.raises(Unavailable, match="Another release"):
             people.show(old, "default", "ada")
     assert checked_contents(database_url) == before
@@ -34,7 +33,7 @@ def test_another_recipes_models_are_rebuilt_at_start(database_url):
 
 def test_a_newer_recipes_models_are_left_alone(database_url):
     with context_at(database_url) as newer, newer.database.writing() as connection:
-        connection.execute(tables.collections.update().values(recipe=RECIPE + 1))
+        connection.execute(tables.collections.update().values(recipe=recipe_for(networks=True) + 1))
     for _ in range(2):
         with pytest.raises(StoreUnavailable, match="newer release"), context_at(database_url):
             pass

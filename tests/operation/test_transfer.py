@@ -89,7 +89,7 @@ def enrol(context, name, *seeds):
 
 
 def export(context, progress=lambda *_: None):
-    exporting.export(context, [], file := io.BytesIO(), progress)
+    exporting.export(context.database, [], file := io.BytesIO(), progress)
     return file.getvalue()
 
 

@@ -7,6 +7,7 @@ from anylight.imaging.decoding import decode
 from anylight.recognition.gallery import Gallery
 from anylight.recognition.person import learn_person
 from tests.data import ENROLMENT_LIGHTS, crop_png
+from tests.faces import features_of
 
 
 def face(seed, azimuth=0, elevation=0):
@@ -14,7 +15,7 @@ def face(seed, azimuth=0, elevation=0):
 
 
 def enrolled_faces(seed):
-    return [face(seed, *light) for light in ENROLMENT_LIGHTS]
+    return [features_of(face(seed, *light)) for light in ENROLMENT_LIGHTS]
 
 
 @cache

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from anylight.evaluation.cleaning import Recovery
-from anylight.evaluation.protocols import PROTOCOLS, Source
+from anylight.evaluation.protocols import PROTOCOLS
+from anylight.evaluation.source import Source
 from anylight.imaging.views import png
 from tests.data import SHARED, needs_shared
 from tests.pictures import pixels_of

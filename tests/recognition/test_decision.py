@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from anylight.detection.face import Framing
-from anylight.matching.evidence import confidence
+from anylight.matching.cohort import confidence
+from anylight.recognition.admission import lookalike
 from anylight.recognition.decision import MIN_CONFIDENCE, RejectReason
-from anylight.recognition.lookalikes import lookalike
 from anylight.recognition.person import learn_person
 from anylight.recognition.ranking import Candidate
 from anylight.recognition.relit import Relit
-from tests.faces import ask, crop, enrolment, gallery_of, person, whole
+from tests.faces import ask, crop, enrolment, features_of, gallery_of, person, whole
 
 SIZES = [1, 2, 5, 16]
 SHAPE = (192, 168)
@@ -100,7 +100,7 @@ def test_verification_gives_recognitions_confidence():
 
 
 def test_a_lookalike_is_somebody_else():
-    gallery, face = gallery_of(range(5)), whole(crop(2, 10, 10))
+    gallery, face = gallery_of(range(5)), features_of(whole(crop(2, 10, 10)))
     assert [lookalike(face, gallery, key) for key in (None, "1", "2")] == ["2", "2", None]
 
 
@@ -113,7 +113,7 @@ def test_things_of_a_like_shape_are_not_taken_for_each_other():
         scene *= np.where(scene > 20, 1 + 0.2 * pattern / pattern.std(), 1)
         return exposure * scene + np.random.default_rng(int(100 * exposure)).normal(size=SHAPE)
 
-    model = learn_person([whole(thing(0, 1))], Framing.WHOLE)
+    model = learn_person([features_of(whole(thing(0, 1)))], Framing.WHOLE)
     gallery = gallery_of([]).updated({"thing": model})
     assert (model.facelike, person(0).facelike) == (False, True)
     assert [ask(thing(seed, 0.7), gallery).key for seed in range(6)] == ["thing"] + [None] * 5

@@ -57,6 +57,7 @@ Boxes = Annotated[list[Box] | None, _if_any("The faces, when it is not clear whi
 
 class Candidate(Reply):
     person: Name
+    person_id: PersonId
     score: float = Field(description="The method's own. Higher is better.", examples=[0.61])
     support: Annotated[float | None, _if_any("pa_ransac: the share of inliers.", 0.83)] = None
 
@@ -64,6 +65,7 @@ class Candidate(Reply):
 class Face(Reply):
     box: Box
     person: Name | None = Field(description="Null for a stranger, or when not sure.")
+    person_id: PersonId | None = Field(description="It survives a rename.")
     confidence: Confidence
     reason: Annotated[str | None, _if_any("With a null person: what to try.")] = None
     reason_code: Annotated[RejectReason | None, _if_any("With a null person: why.")] = None
@@ -119,6 +121,7 @@ class Image(Reply):
 
 class EnrolledImage(Image):
     new: bool = Field(description="False if the person had this very file already.")
+    box: Box = Field(description="The face that was taken.")
 
 
 class RefusedFile(Reply):
@@ -202,6 +205,8 @@ class Demo(Probes):
 
 class Health(Reply):
     status: str = Field(examples=["ok"])
+    networks: bool = Field(description="Whether the face detector and the embedding are in use.")
+    notice: Annotated[str | None, _if_any("Without the networks: how to get them.")] = None
 
 
 class ProblemDetails(Reply):

@@ -40,6 +40,9 @@ def enroll(
             show_default="face",
         ),
     ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Take photos that look like another person too.")
+    ] = False,
     collection: remote.Collection = "default",
     url: remote.Url = None,
 ) -> None:
@@ -56,7 +59,7 @@ def enroll(
 
     with remote.connect(url, collection) as client:
         _prepare(client, framing)
-        uploads = [Upload(client, name) for name in people]
+        uploads = [Upload(client, name, force) for name in people]
         try:
             with progress_bar() as bar:
                 task = bar.add_task("Enrolling", total=total)
@@ -92,6 +95,8 @@ def _report(uploads: list["Upload"], collection: str, clutter: int) -> None:
         warn(f"Refused {path}: {cause}")
     if any(upload.faceless for upload in uploads):
         warn("For objects, or crops that are aligned, use --framing whole in a new --collection.")
+    if any(upload.other_people for upload in uploads):
+        warn("To take photos that look like another person, add --force.")
     advised = defaultdict(list)
     for upload in uploads:
         for message in upload.advice:

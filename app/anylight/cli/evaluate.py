@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from anylight.cli import terminal
+from anylight.cli.environment import load_settings
 from anylight.cli.terminal import Exit, fail
 
 if TYPE_CHECKING:
     from anylight.evaluation.report import Report
+    from anylight.evaluation.running import Run
+    from anylight.networks.pair import Networks
 
 _PLOT_FORMATS = (".png", ".svg", ".pdf")
 _NO_PLOT = "The plot needs a served method, and a protocol with strangers, such as own."
@@ -39,7 +42,8 @@ def evaluate(
         typer.Option(
             "--method",
             "-m",
-            help="relit, pa_ransac, svm, a baseline such as NN-2, or all. May be repeated.",
+            help="fused, embedding, relit, pa_ransac, svm, a baseline such as NN-2, or all. "
+            "May be repeated.",
             show_default="the protocol's",
         ),
     ] = None,
@@ -78,14 +82,14 @@ def evaluate(
     from anylight.detection.face import Framing
     from anylight.evaluation import report
     from anylight.evaluation.contenders import EVERY_METHOD, SERVED
-    from anylight.evaluation.protocols import PROTOCOLS, Source
+    from anylight.evaluation.protocols import PROTOCOLS
     from anylight.evaluation.running import Run
+    from anylight.evaluation.source import Source
     from anylight.evaluation.trials import UnsuitableFolder
     from anylight.recognition.decision import MIN_CONFIDENCE
 
     protocols = [PROTOCOLS[name] for name in _chosen("protocol", protocol or ["own"], PROTOCOLS)]
     methods = _chosen("method", method or [], (*EVERY_METHOD, "all"))
-    methods = list(EVERY_METHOD) if "all" in methods else methods
     threshold = MIN_CONFIDENCE if min_confidence is None else min_confidence
     if not 0 <= threshold <= 1:
         fail("--min-confidence runs from 0 to 1.", Exit.USAGE)
@@ -95,12 +99,15 @@ def evaluate(
     try:
         # Whatever cannot be done should say so before the rest has taken its time.
         trials = [trial for each in protocols for trial in each.trials(source)]
-        served = not methods or set(methods) & set(SERVED)
+        served = not methods or set(methods) & {*SERVED, "all"}
         if plot and not (served and any(trial.has_strangers for trial in trials)):
             fail(_NO_PLOT, Exit.USAGE)
-        for each in protocols:
-            run = Run(Framing(framing or each.framing), _track)
-            reports.append(report.evaluate(each, source, run, methods or each.methods, threshold))
+        framings = [Framing(framing or each.framing) for each in protocols]
+        networks = _networks() if Framing.FACE in framings else None
+        runs = [Run(each, networks, _track) for each in framings]
+        chosen = [_runnable(methods, run) for run in runs]
+        for each, run, own in zip(protocols, runs, chosen, strict=True):
+            reports.append(report.evaluate(each, source, run, own, threshold))
             if not as_json:
                 _print(reports[-1], mistakes)
     except UnsuitableFolder as error:
@@ -117,6 +124,31 @@ def _chosen(kind: str, names: list[str], known: Collection[str]) -> list[str]:
         return list(dict.fromkeys(spellings[name.lower().replace("_", "-")] for name in names))
     except KeyError as error:
         fail(f"There is no {kind} {error}. Choose from: {', '.join(known)}.", Exit.USAGE)
+
+
+def _runnable(methods: list[str], run: "Run") -> list[str]:
+    from anylight.evaluation.baselines import BASELINES
+
+    runnable = [*BASELINES, *run.methods]
+    if "all" in methods:
+        return runnable
+    if lacking := [name for name in methods if name not in runnable]:
+        fail(f"'{lacking[0]}' needs face framing and the networks.", Exit.USAGE)
+    return methods
+
+
+def _networks() -> "Networks | None":
+    """As a server with the same settings would have them."""
+    from anylight.gallery.provisioning import provide
+    from anylight.store.errors import StoreError
+
+    try:
+        networks, notice = provide(load_settings(), needed=False, fetching=True)
+    except StoreError as error:
+        fail(str(error))
+    if notice:
+        terminal.warn(notice)
+    return networks
 
 
 def _track(items: Collection[Any], title: str) -> Iterator[Any]:

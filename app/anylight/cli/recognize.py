@@ -23,9 +23,11 @@ def recognize(
         typer.Argument(exists=True, metavar="FILE", help="Pictures, or folders of them."),
     ],
     method: Annotated[
-        Literal["relit", "pa_ransac", "svm"],
-        typer.Option("--method", "-m", help="svm needs `anylight train` first."),
-    ] = "relit",
+        Literal["fused", "embedding", "relit", "pa_ransac", "svm"] | None,
+        typer.Option(
+            "--method", "-m", help="svm needs `anylight train` first.", show_default="the server's"
+        ),
+    ] = None,
     min_confidence: Annotated[
         float | None,
         typer.Option(min=0, max=1, help="Below this, a face is unknown.", show_default="0.99"),

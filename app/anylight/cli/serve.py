@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 import typer
 
 from anylight.cli.environment import load_settings, use_one_blas_thread
+from anylight.cli.opening import opened
 from anylight.cli.terminal import Exit, fail, say
 
 if TYPE_CHECKING:
@@ -32,7 +33,6 @@ def serve(
         _check_may_be_open(settings)
 
     from anylight.api import access, keys, server
-    from anylight.gallery.context import open_context
     from anylight.store.errors import StoreError
 
     try:
@@ -41,9 +41,9 @@ def serve(
         fail(f"Cannot listen on {host}, port {port}: {error.strerror}. Change --host or --port.")
     try:
         key = None if no_key else keys.api_key(settings)
-        # Workers then find it migrated, and a fault shows once and in words.
-        with open_context(settings) as context:
-            location = context.database.location
+        # Workers then find all in order, and a fault shows once and in words.
+        with opened(settings) as context:
+            location, notice = context.database.location, context.notice
     except (StoreError, OSError) as error:
         fail(str(error))
 
@@ -51,6 +51,7 @@ def serve(
     url = f"http://{shown}:{listener.getsockname()[1]}"
     say(f"Anylight is starting on {url} (the console is at /, and the manual at /docs).")
     say(f"Database: {location}")
+    say(notice or "Networks: YuNet and SFace.")
     if key is None:
         say("It needs no key: every program on this machine can call it, a proxy included.")
     else:

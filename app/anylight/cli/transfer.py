@@ -5,18 +5,19 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated
 
 import typer
 
 from anylight.cli.environment import load_settings, use_one_blas_thread
+from anylight.cli.opening import opened
 from anylight.cli.terminal import Exit, counted, fail, progress_bar, say, warn
 
 if TYPE_CHECKING:
-    from anylight.gallery.context import Context
     from anylight.gallery.importing import Addition
+    from anylight.settings import Settings
 
 _STREAM = Path("-")
 
@@ -37,10 +38,17 @@ def export(
         )
     if file != _STREAM and file.exists() and not (force and file.is_file()):
         fail(f"{file} exists. Name a new file, or replace an old one with --force.", Exit.USAGE)
-    with _context(f"Cannot export to {file}") as (context, progress), _written(file) as output:
+    with _explained(f"Cannot export to {file}") as settings:
         from anylight.gallery import exporting
+        from anylight.store.database import Database
 
-        manifest = exporting.export(context, collection or [], output, progress)
+        # It needs only the original files, so it neither loads the networks nor rebuilds.
+        with (
+            closing(Database(settings.database)) as database,
+            _progress() as progress,
+            _written(file) as output,
+        ):
+            manifest = exporting.export(database, collection or [], output, progress)
     people = [person for each in manifest.collections for person in each.people]
     images = counted(sum(len(person.images) for person in people), "image")
     warn(f"Exported {counted(len(people), 'person', 'people')} and {images}.")
@@ -60,7 +68,12 @@ def import_(
     That includes anyone erased since the export, so look with --dry-run first. It is safe to run
     again.
     """
-    with _context(f"Cannot import {file}") as (context, progress), _read(file) as source:
+    with (
+        _explained(f"Cannot import {file}") as settings,
+        _read(file) as source,
+        opened(settings, following=True) as context,
+        _progress() as progress,
+    ):
         from anylight.gallery import importing
 
         if dry_run:
@@ -88,22 +101,26 @@ def _name(addition: "Addition") -> None:
 
 
 @contextmanager
-def _context(failure: str) -> Iterator[tuple["Context", Callable[[int, int], None]]]:
+def _explained(failure: str) -> Iterator["Settings"]:
     use_one_blas_thread()
     settings = load_settings()
 
-    from anylight.gallery.context import open_context
     from anylight.gallery.errors import Refusal
     from anylight.store.errors import StoreError
 
     try:
-        with open_context(settings) as context, progress_bar(under_results=True) as bar:
-            task = bar.add_task("People", total=None)
-            yield context, lambda done, total: bar.update(task, completed=done, total=total)
+        yield settings
     except (Refusal, StoreError) as error:
         fail(f"{failure}: {error}")
     except OSError as error:
         fail(f"{failure}: {error.strerror or error}.")
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[int, int], None]]:
+    with progress_bar(under_results=True) as bar:
+        task = bar.add_task("People", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 @contextmanager

@@ -25,11 +25,14 @@ class _Photo(NamedTuple):
 class Upload:
     client: Client
     person: str
+    force: bool = False
     added: int = 0
     already_there: int = 0
     refused: list[tuple[Path, str]] = field(default_factory=list)
     faceless: bool = False
     """Whether any file was refused for showing no face."""
+    other_people: bool = False
+    """Or for showing somebody else."""
     _replies: list[Enrolment] = field(default_factory=list)
 
     @property
@@ -56,7 +59,9 @@ class Upload:
 
     def _send(self, batch: list[_Photo]) -> None:
         try:
-            reply = self.client.enroll(self.person, *((it.filename, it.data) for it in batch))
+            reply = self.client.enroll(
+                self.person, *((it.filename, it.data) for it in batch), force=self.force
+            )
         except UnicodeEncodeError:
             self._refuse_all(batch, "The person's name is not UTF-8 text. Rename their folder.")
         except Problem as problem:
@@ -84,6 +89,7 @@ class Upload:
             cause = cause_in(refusal.reason, refusal.code, refusal.filename)
             self.refused.append((photo.path, cause))
             self.faceless |= refusal.code == "no_face"
+            self.other_people |= refusal.code == "another_person"
 
     def _refuse_all(self, batch: list[_Photo], cause: str) -> None:
         self.refused += [(photo.path, cause) for photo in batch]

@@ -10,7 +10,7 @@ from anylight.client.connection import Connection, File
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
-Method = Literal["relit", "pa_ransac", "svm"]
+Method = Literal["fused", "embedding", "relit", "pa_ransac", "svm"]
 View = Literal["panel", "input", "projection", "cleaned", "noise_mask"]
 Framing = Literal["face", "whole"]
 
@@ -48,10 +48,15 @@ class Client:
     def close(self) -> None:
         self._server.close()
 
-    def enroll(self, person: str, file: File, *more: File) -> replies.Enrolment:
-        """Add photos. It lists those that are refused, and raises `Problem` if all of them are."""
-        files = [file, *more]
-        response = self._server.send("POST", "enroll", self._query(), person=person, files=files)
+    def enroll(
+        self, person: str, file: File, *more: File, face: int | None = None, force: bool = False
+    ) -> replies.Enrolment:
+        """Add photos. It lists those that are refused, and raises `Problem` if all of them are.
+
+        `face` picks one of several, and `force` takes a photo that looks like another person.
+        """
+        files, query = [file, *more], self._query(face=face, force=force or None)
+        response = self._server.send("POST", "enroll", query, person=person, files=files)
         return self._server.read(replies.Enrolment, response)
 
     def train(self) -> replies.Training:

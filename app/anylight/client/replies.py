@@ -22,6 +22,7 @@ class Box(Reply):
 
 class Candidate(Reply):
     person: str
+    person_id: str
     score: float
     support: float | None = None
 
@@ -29,6 +30,7 @@ class Candidate(Reply):
 class Face(Reply):
     box: Box
     person: str | None
+    person_id: str | None
     confidence: float
     reason: str | None = None
     reason_code: str | None = None
@@ -79,6 +81,7 @@ class Image(Reply):
 
 class EnrolledImage(Image):
     new: bool
+    box: Box
 
 
 class RefusedFile(Reply):

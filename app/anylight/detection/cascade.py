@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from anylight.arrays import Array, Floats
+from anylight.detection.detections import TooManyFaces
 from anylight.matching.transforms import ASPECT
 
 _FOLDER = Path(cv2.__file__).parent / "data"
@@ -18,27 +19,31 @@ _AROUND = 0.35
 _LEAST_VOTES = 3
 _WRONG_SIZE = 0.1
 _MOST_LEADS = 300
+_CROWD = 1.5
 _MOST_EYES = 2
 
 # Where the crop lies in the square that a cascade draws around a face, and around either eye.
-_FRAME_IN_FACE = np.array([[0.655, 0, 0.1725], [0, 0.655 / ASPECT, 0.214], [0, 0, 1]])
-_EYES_TO_A_FRAME = (2.2, 2.6, 3.0)
-_FRAME_IN_EYE = [
+_CROP_IN_FACE = np.array([[0.655, 0, 0.1725], [0, 0.655 / ASPECT, 0.214], [0, 0, 1]])
+_EYES_TO_A_CROP = (2.2, 2.6, 3.0)
+_CROP_IN_EYE = [
     np.array([[width, 0, 0.5 - x * width], [0, width / ASPECT, 0.5 - 0.27 * width], [0, 0, 1]])
-    for width in _EYES_TO_A_FRAME
+    for width in _EYES_TO_A_CROP
     for x in (0.195, 0.805)
 ]
 
 
 class Cascades(threading.local):
-    """A `Detector`. Each thread gets its own, since a cascade keeps the picture it is on."""
+    """Each thread gets its own, since a cascade keeps the picture it is on."""
 
     def __init__(self) -> None:
-        self._faces = cv2.CascadeClassifier(str(_FOLDER / "haarcascade_frontalface_alt2.xml"))
-        self._eyes = cv2.CascadeClassifier(str(_FOLDER / "haarcascade_eye.xml"))
+        self._faces = _loaded("haarcascade_frontalface_alt2.xml")
+        self._eyes = _loaded("haarcascade_eye.xml")
 
-    def faces(self, pixels: Array, smallest: float, thorough: bool) -> list[Floats]:
-        """A sparse sweep gives leads, and a close look at each one confirms and places it."""
+    def faces(self, pixels: Array, smallest: float, thorough: bool, limit: int) -> list[Floats]:
+        """A sparse sweep gives leads, and a close look at each one confirms and places it.
+
+        Each result is a rough crop, as `Face.cut` takes it. `smallest` is a whole face's width.
+        """
         squares: list[Floats] = []
         levels = _pyramid(pixels, 1.15 * smallest / _WINDOW, 1.15 if thorough else 1.4)
         for lead in _leads(self._faces, levels):
@@ -46,13 +51,15 @@ class Cascades(threading.local):
                 square = self._confirmed(pixels, lead)
                 if square is not None and not any(_same(square, known) for known in squares):
                     squares.append(square)
-        return [_matrix(square) @ _FRAME_IN_FACE for square in squares]
+            if len(squares) > _CROWD * limit:
+                raise TooManyFaces(limit)
+        return [_matrix(square) @ _CROP_IN_FACE for square in squares]
 
     def guesses(self, pixels: Array, smallest: float) -> list[Floats]:
         """An eye may be either one, and tells the face's size only roughly."""
-        width = smallest * _FRAME_IN_FACE[0, 0] / _EYES_TO_A_FRAME[1]
+        width = smallest * _CROP_IN_FACE[0, 0] / _EYES_TO_A_CROP[1]
         eyes = _leads(self._eyes, _pyramid(pixels, width / _WINDOW, 1.3))[:_MOST_EYES]
-        return [_matrix(eye) @ crop for eye in eyes for crop in _FRAME_IN_EYE]
+        return [_matrix(eye) @ crop for eye in eyes for crop in _CROP_IN_EYE]
 
     def _confirmed(self, pixels: Array, lead: Floats) -> Floats | None:
         """A close-up of the wrong size sees only some of a face's hits, so it is taken again."""
@@ -77,6 +84,15 @@ class Cascades(threading.local):
         size = scale * np.exp(np.log(widths[cluster]).mean())
         corner = scale * middles[cluster].mean(axis=0) - size / 2 + centre - (side - 1) / 2
         return np.append(corner, size)
+
+
+def _loaded(name: str) -> "cv2.CascadeClassifier":
+    # From memory, since on Windows OpenCV cannot open a path that is not ASCII.
+    flags = cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY
+    storage = cv2.FileStorage((_FOLDER / name).read_text("utf-8"), flags)
+    cascade = cv2.CascadeClassifier()
+    cascade.read(storage.getFirstTopLevelNode())
+    return cascade
 
 
 def _leads(cascade: "cv2.CascadeClassifier", levels: Iterator[tuple[Array, float]]) -> list[Floats]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from anylight.arrays import Array, Floats, pack, unpack
 from anylight.imaging.picture import Box, Picture
+from anylight.imaging.resampling import warped
 from anylight.matching.codes import MARGIN, Band, logarithm
 
 SIDE = 64
@@ -32,9 +33,9 @@ class Framing(StrEnum):
 class Face:
     """The subject of a picture: a face, or with whole framing whatever the picture shows.
 
-    The crop is the unit square. On a face the eyes are near (0.21, 0.235) and (0.79, 0.235),
-    and the mouth near (0.5, 0.8). Both matrices are 3×3, and put (0, 0) at the outer corner of
-    the first pixel.
+    The aligned crop is the unit square. On a face the eyes are near (0.21, 0.235) and
+    (0.79, 0.235), and the mouth near (0.5, 0.8). Both matrices are 3×3, and put (0, 0) at the outer
+    corner of the first pixel.
     """
 
     box: Box
@@ -77,8 +78,12 @@ class Face:
         to_crop = np.array(
             [[1 / (fold * width), 0, -margin], [0, 1 / (fold * height), -margin], [0, 0, 1]]
         )
-        view = _warp(self.pixels, self.crop_to_pixels @ to_crop, fold * size[0], fold * size[1])
+        view = warped(self.pixels, self.crop_to_pixels @ to_crop, fold * size[0], fold * size[1])
         return np.asarray(cv2.resize(view, size, interpolation=cv2.INTER_AREA))
+
+    @property
+    def crop_to_original(self) -> Floats:
+        return np.linalg.solve(self.original_to_pixels, self.crop_to_pixels)
 
     def vector(self) -> Floats:
         """The crop as the papers take it: SIDE² grey values, float32."""
@@ -99,22 +104,21 @@ class Face:
             [[box.width / width, 0, box.x], [0, box.height / height, box.y], [0, 0, 1]]
         )
         to_crop = np.linalg.solve(self.crop_to_pixels, self.original_to_pixels @ to_original)
-        return _warp(view, np.diag([view.shape[1], view.shape[0], 1]) @ to_crop, width, height)
+        return warped(view, np.diag([view.shape[1], view.shape[0], 1]) @ to_crop, width, height)
 
     @cached_property
     def fingerprint(self) -> bytes:
         """Orders faces by content, so that nothing depends on the order of enrolment."""
-        return hashlib.sha256(self.to_bytes()).digest()
+        return hashlib.sha256(pack(self.to_arrays())).digest()
 
-    def to_bytes(self) -> bytes:
-        return pack(
-            {
-                "box": np.array(astuple(self.box), np.int64),
-                "pixels": (self.pixels * _LEVELS).astype(np.uint16),
-                "frame_to_pixels": self.crop_to_pixels,
-                "original_to_pixels": self.original_to_pixels,
-            }
-        )
+    def to_arrays(self) -> dict[str, Array]:
+        """Every release must read these: a face that a later detector misses is kept as it is."""
+        return {
+            "box": np.array(astuple(self.box), np.int64),
+            "pixels": (self.pixels * _LEVELS).astype(np.uint16),
+            "frame_to_pixels": self.crop_to_pixels,
+            "original_to_pixels": self.original_to_pixels,
+        }
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Face":
@@ -136,13 +140,3 @@ def _bounds(crop: Floats, around: float, width: int, height: int) -> tuple[int, 
 def _resized(pixels: Array, width: int, height: int) -> Floats:
     resized = cv2.resize(pixels.astype(np.float32), (width, height), interpolation=cv2.INTER_AREA)
     return np.asarray(np.rint(resized * _LEVELS) / _LEVELS)
-
-
-def _warp(source: Array, to_source: Floats, width: int, height: int) -> Array:
-    matrix = to_source[:2].copy()
-    # OpenCV counts from the first pixel's centre.
-    matrix[:, 2] += (matrix[:, 0] + matrix[:, 1] - 1) / 2
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(
-        source, matrix, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE
-    )

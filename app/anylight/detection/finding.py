@@ -1,85 +1,57 @@
 """From a picture to the faces in it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cache
-from typing import NamedTuple, Protocol
+from contextlib import suppress
 
 import numpy as np
 
-from anylight.arrays import Array, Floats
-from anylight.detection import typical
-from anylight.detection.cascade import Cascades
+from anylight.detection import classical, learned, typical
+from anylight.detection.alignment import chip_of, crop_at, yaw
+from anylight.detection.detections import Detection, TooManyFaces
 from anylight.detection.face import Face, Framing
-from anylight.detection.typical import LIKELY, POSSIBLE, SURE
-from anylight.imaging.picture import Box, Picture
-from anylight.matching.transforms import warp_of
+from anylight.detection.tight import outdoes, tight_crop
+from anylight.detection.typical import LIKELY, SURE, Judged
+from anylight.imaging.picture import Picture
+from anylight.networks.pair import Networks
 
-SMALLEST_FACE = 48
-_CROP_SHAPES = (0.7, 1.2)
-_CROP_TRIES = ((0, 1), (-0.08, 2), (0.08, 2), (0, 2))
-"""Growth and reach. The first is quick, and settles most crops."""
-_FILLS = 0.7
-_TURN = np.radians(7)
-_CLEARLY = 1.12
-_CLEARLY_WORSE = 0.7
-_GUESSES_TRIED = 3
-_SITTER = 1 / 24
-"""The narrowest frame, as a share of the longer side, that makes a photo a portrait."""
-_LARGE_PHOTO = 2_400_000
-"""Pixels: more than a full HD frame."""
-
-# The smallest face that each sweep looks for, as a share of the picture's longer side.
-_PORTRAIT_SWEEP = 1 / 20
-_THOROUGH_SWEEP = 1 / 8
-_GUESSES = 1 / 4
-
-
-class Detector(Protocol):
-    """Each result is a rough frame, as `Face.cut` takes it. Widths are of the whole face."""
-
-    def faces(self, pixels: Array, smallest: float, thorough: bool) -> list[Floats]:
-        """Every face at least `smallest` wide. `thorough` is a second try, after finding none."""
-
-    def guesses(self, pixels: Array, smallest: float) -> list[Floats]:
-        """A few places where a face may be, of which too little shows for `faces`."""
-
-
-class _Found(NamedTuple):
-    face: Face
-    faceness: float
-
-
-@dataclass(frozen=True, eq=False)
-class Detection:
-    face: Face
-    doubtful: bool = False
-    """Too dark or too covered to pass for a face in general. It may still be plainly somebody's."""
+MAX_FACES = 100
+_MOST_DOUBTFUL = 3
 
 
 def find_faces(
-    picture: Picture, framing: Framing, detector: Detector | None = None, *, enrolling: bool = False
+    picture: Picture,
+    framing: Framing,
+    networks: Networks | None,
+    *,
+    enrolling: bool = False,
+    limit: int = MAX_FACES,
 ) -> list[Detection]:
-    """Doubtful detections first, then every face, largest first. A constant picture has none.
+    """Faces and doubtful detections, largest first. A constant picture has none.
 
     When `enrolling`, a wrong crop would last. So there are no short cuts and no guesses.
     """
     if picture.pixels.min() == picture.pixels.max():
         return []
     if framing is Framing.WHOLE:
-        return [Detection(Face.whole(picture))]
-    crop = _as_crop(picture)
-    if crop and not enrolling and crop.faceness >= SURE:
-        return [Detection(crop.face)]
-    detector = detector or _cascades()
-    found = _detected(picture, detector)
-    if crop and crop.faceness >= LIKELY and not any(_outdoes(one, crop) for one in found):
-        return [Detection(crop.face)]
-    faces = [Detection(face) for face, _ in sorted(found, key=lambda one: -one.face.box.area)]
-    if enrolling:
-        return faces
-    guesses = ([crop.face] if crop else []) + ([] if found else _guessed(picture, detector))
-    return [Detection(face, doubtful=True) for face in guesses] + faces
+        return [whole(picture) if enrolling else Detection(Face.whole(picture))]
+    if networks:
+        found = _by_yunet(picture, networks, enrolling, limit)
+    else:
+        found = _by_cascade(picture, enrolling, limit)
+    if sum(not one.doubtful for one in found) > limit:
+        raise TooManyFaces(limit)
+    return [one for one in found if not (enrolling and one.doubtful)]
+
+
+def whole(picture: Picture) -> Detection:
+    """A picture as its own subject, for enrolment."""
+    tight = tight_crop(picture)
+    if tight and tight.faceness >= LIKELY:
+        return Detection(tight.face)
+    found: list[Judged] = []
+    with suppress(TooManyFaces):
+        found = classical.sweep(picture, MAX_FACES)
+    largest = max((face.box for face, _ in found), key=lambda box: box.area, default=None)
+    return Detection(Face.whole(picture), face_within=largest)
 
 
 def dominant_face(faces: list[Face]) -> Face | None:
@@ -89,93 +61,54 @@ def dominant_face(faces: list[Face]) -> Face | None:
     return None
 
 
-def crop_faceness(face: Face) -> float:
-    """How much of a face a frame holds, if it may be as loose or tight as registration allows."""
-    best = 0.0
-    for growth, reach in _CROP_TRIES:
-        grown = face.moved(warp_of(np.array([0, 0, 0, growth])))
-        best = max(best, _judged(grown, reach).faceness)
-        if best >= SURE:
-            break
-    return best
+def _by_cascade(picture: Picture, enrolling: bool, limit: int) -> list[Detection]:
+    tight = tight_crop(picture)
+    if tight and not enrolling and tight.faceness >= SURE:
+        return [Detection(tight.face)]
+    found = classical.sweep(picture, limit)
+    if tight and tight.faceness >= LIKELY and not any(outdoes(one, tight) for one in found):
+        return [Detection(tight.face)]
+    guesses = [] if found or enrolling else classical.guess(picture)
+    faces = _largest_first([Detection(face) for face, _ in found])
+    lone = tight.faceness if tight and not faces else 0.0
+    crops = [Detection(tight.face, doubtful=True, tight_faceness=lone)] if tight else []
+    return crops + [Detection(face, doubtful=True) for face in guesses] + faces
 
 
-_cascades = cache(Cascades)
+def _by_yunet(picture: Picture, networks: Networks, enrolling: bool, limit: int) -> list[Detection]:
+    tight = tight_crop(picture)
+    likely_tight = tight is not None and tight.faceness >= LIKELY
+    located = learned.locate(picture, networks.yunet, limit, any_roll=not likely_tight)
+    sure = [one for one in located if one.score >= learned.LIKELY]
+    faces = [_detection(picture, one) for one in sure]
+    if tight and likely_tight:
+        rivals = [typical.judged(one.face, reach=2) for one in faces]
+        if not any(
+            outdoes(r, tight, one.score >= learned.SURE)
+            for r, one in zip(rivals, sure, strict=True)
+        ):
+            faces = []
+    guesses = [_detection(picture, one) for one in located[len(sure) :][:_MOST_DOUBTFUL]]
+    if tight and not faces:
+        whole = np.diag([*picture.pixels.shape[::-1], 1.0])
+        # Enrolment refuses clutter by its embedding.
+        doubtful = not (likely_tight and (enrolling or located or tight.faceness >= SURE))
+        crop = Detection(tight.face, chip_of(picture, whole), 0, doubtful, tight.faceness)
+        return [crop, *guesses] if doubtful else [crop]
+    return _largest_first(faces + guesses)
 
 
-def _as_crop(picture: Picture) -> _Found | None:
-    shape = picture.width / picture.height
-    if picture.width < SMALLEST_FACE / 2 or not _CROP_SHAPES[0] <= shape <= _CROP_SHAPES[1]:
-        return None
-    face = Face.whole(picture)
-    return _Found(face, crop_faceness(face))
+def _detection(picture: Picture, found: learned.Located) -> Detection:
+    crop = crop_at(found.landmarks)
+    doubtful = found.score < learned.LIKELY
+    return Detection(
+        Face.cut(picture, crop),
+        chip_of(picture, crop),
+        yaw(found.landmarks),
+        doubtful,
+        score=found.score,
+    )
 
 
-def _outdoes(one: _Found, crop: _Found) -> bool:
-    """A face that fills the picture bears the crop out, and a smaller one competes with it.
-
-    A dark head before a pale wall looks a little like a face itself, so a much smaller face wins
-    unless it is clearly the worse.
-    """
-    share = one.face.box.area / crop.face.box.area
-    if share < _FILLS / 2:
-        return one.faceness >= _CLEARLY_WORSE * crop.faceness
-    return share < _FILLS and crop.faceness < min(one.faceness, SURE)
-
-
-def _detected(picture: Picture, detector: Detector) -> list[_Found]:
-    """A large photo is swept for its smallest faces only if it is no portrait of one person."""
-
-    def sweep(share: float, thorough: bool = False) -> list[_Found]:
-        frames = detector.faces(picture.pixels, _smallest(picture, share), thorough)
-        return _distinct(_upright(Face.cut(picture, frame)) for frame in frames)
-
-    found = sweep(_PORTRAIT_SWEEP) if picture.width * picture.height > _LARGE_PHOTO else []
-    longer_side = max(picture.width, picture.height)
-    if len(found) != 1 or found[0].face.box.width < _SITTER * longer_side:
-        found = _distinct(found + sweep(0))
-    return found or sweep(_THOROUGH_SWEEP, thorough=True)
-
-
-def _guessed(picture: Picture, detector: Detector) -> list[Face]:
-    frames = detector.guesses(picture.pixels, _smallest(picture, _GUESSES))
-    judged = [_judged(Face.cut(picture, frame), reach=3) for frame in frames]
-    best = sorted(judged, key=lambda one: -one.faceness)[:_GUESSES_TRIED]
-    return [face for face, faceness in best if faceness >= LIKELY]
-
-
-def _smallest(picture: Picture, share: float) -> float:
-    """In `picture.pixels`, which for a large photo are fewer than the original's."""
-    least = SMALLEST_FACE * picture.pixels.shape[1] / picture.width
-    return float(max(share * max(picture.pixels.shape), least, SMALLEST_FACE / 2))
-
-
-def _upright(face: Face) -> _Found:
-    """Turned while that makes it clearly more of a face. Registration takes up the rest."""
-    best = _judged(face, reach=2)
-    for turn in (_TURN, -_TURN):
-        for steps in (1, 2):
-            turned = _judged(face.moved(warp_of(np.array([0, 0, steps * turn, 0]))), reach=2)
-            if turned.faceness < _CLEARLY * best.faceness:
-                break
-            best = turned
-    return best
-
-
-def _judged(face: Face, reach: int) -> _Found:
-    return _Found(face, typical.faceness(face.canvas(typical.BAND), reach))
-
-
-def _distinct(found: Iterable[_Found]) -> list[_Found]:
-    """Less those that hold no face, or the same one as a better frame."""
-    kept: list[_Found] = []
-    for one in sorted(found, key=lambda one: -one.faceness):
-        if one.faceness >= POSSIBLE and not any(_overlap(one.face.box, k.face.box) for k in kept):
-            kept.append(one)
-    return kept
-
-
-def _overlap(first: Box, second: Box) -> bool:
-    width = min(first.x + first.width, second.x + second.width) - max(first.x, second.x)
-    height = min(first.y + first.height, second.y + second.height) - max(first.y, second.y)
-    return max(width, 0) * max(height, 0) > 0.3 * min(first.area, second.area)
+def _largest_first(found: list[Detection]) -> list[Detection]:
+    return sorted(found, key=lambda one: -one.face.box.area)

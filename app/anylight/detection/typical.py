@@ -1,9 +1,12 @@
 """Whether a crop holds a face, by how well the average face fits it."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from anylight.arrays import Floats
+from anylight.detection.face import Face
 from anylight.matching.codes import Band, respond
 from anylight.matching.reference import reference
 
@@ -15,6 +18,15 @@ POSSIBLE = 6.3
 LIKELY = 8.2
 """One or two in 100 crops of a landscape get this far."""
 SURE = 10.0
+
+
+class Judged(NamedTuple):
+    face: Face
+    faceness: float
+
+
+def judged(face: Face, reach: int) -> Judged:
+    return Judged(face, faceness(face.canvas(BAND), reach))
 
 
 def signs(log: Floats, seed: int = 0) -> Floats:

@@ -12,6 +12,7 @@ import numpy as np
 from anylight.arrays import Array, Mask
 from anylight.evaluation.trials import UnsuitableFolder
 from anylight.imaging.decoding import UnreadableImage, decode
+from anylight.imaging.picture import Picture
 
 _COVERED_SHARE = 0.5
 _SHIFT_PIXELS = 8
@@ -52,7 +53,8 @@ class Cover:
         photo, cut_share = chance.choice(photos), chance.uniform(0.25, 1)
         return cls(photo, cut_share, Place.drawn(chance), Place.drawn(chance))
 
-    def __call__(self, pixels: Array) -> Array:
+    def __call__(self, picture: Picture) -> Array:
+        pixels = picture.pixels
         photo = _grey(self.photo)
         cut_side = max(round(self.cut_share * min(photo.shape)), 1)
         cut = photo[self.cut_at.window(photo.shape, cut_side, cut_side)]
@@ -79,7 +81,8 @@ class Rectangle:
         mask[self.place.window(shape, shape[0] // 2, shape[1] // 2)] = True
         return mask
 
-    def __call__(self, pixels: Array) -> Array:
+    def __call__(self, picture: Picture) -> Array:
+        pixels = picture.pixels
         return np.where(self.mask(pixels.shape), self.grey, pixels)
 
 
@@ -98,7 +101,8 @@ class Shift:
         right, down, degrees, growth = (chance.uniform(-limit, limit) for limit in limits)
         return cls(right, down, degrees, 1 + growth)
 
-    def __call__(self, pixels: Array) -> Array:
+    def __call__(self, picture: Picture) -> Array:
+        pixels = picture.pixels
         height, width = pixels.shape
         centre = ((width - 1) / 2, (height - 1) / 2)
         matrix = cv2.getRotationMatrix2D(centre, self.degrees, self.scale)
@@ -112,7 +116,8 @@ class SecondLight:
 
     other: Path
 
-    def __call__(self, pixels: Array) -> Array:
+    def __call__(self, picture: Picture) -> Array:
+        pixels = picture.pixels
         other = cv2.resize(_grey(self.other), pixels.shape[::-1]).astype(pixels.dtype)
         return cv2.addWeighted(pixels, 0.5, other, 0.5, 0)
 

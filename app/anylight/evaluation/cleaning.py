@@ -7,15 +7,14 @@ import numpy as np
 
 from anylight.arrays import Array, Mask
 from anylight.detection.face import Framing
-from anylight.detection.finding import find_faces
 from anylight.detection.overlay import over_box
 from anylight.evaluation.alterations import Rectangle
-from anylight.evaluation.running import Run, gallery_of
+from anylight.evaluation.running import Run
 from anylight.evaluation.trials import Shot, Trial, UnsuitableFolder
 from anylight.photometry.normalising import normalised
 from anylight.recognition.cleaning import clean
 from anylight.recognition.gallery import Gallery
-from anylight.recognition.pipeline import Query, recognise
+from anylight.recognition.pipeline import Query, identify
 from anylight.recognition.scores import register
 
 
@@ -47,7 +46,7 @@ def recoveries(run: Run, trial: Trial) -> dict[Shot, Recovery]:
     """Each probe is cleaned against whoever is recognised, as when `/clean` is given no name."""
     if run.framing is not Framing.WHOLE:
         raise UnsuitableFolder("'clean' compares masks over whole images. Leave --framing out.")
-    gallery = gallery_of(run.enrolled_faces([trial]), run.framing, run.track)
+    [gallery] = run.galleries([trial])
     found = {}
     for shot in run.track(trial.probes, "Cleaning"):
         covered = _views(run, shot, gallery)
@@ -61,9 +60,9 @@ def recoveries(run: Run, trial: Trial) -> dict[Shot, Recovery]:
 
 def _views(run: Run, shot: Shot, gallery: Gallery) -> tuple[Array, Array] | None:
     """The noise mask and the projection."""
-    if not (picture := run.picture_of(shot)):
+    if (seen := run.observed(shot)) is None:
         return None
-    everyone = recognise(find_faces(picture, run.framing), gallery, Query())
+    everyone = identify(seen, gallery, Query())
     if not (everyone and everyone[0].scores):
         run.left_out[shot.path] = "It is one flat colour."
         return None

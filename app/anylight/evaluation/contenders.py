@@ -1,17 +1,17 @@
 """The methods that can be evaluated, set up on one gallery."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
-from anylight.detection.face import Face
-from anylight.detection.finding import Detection
 from anylight.evaluation.baselines import BASELINES
-from anylight.evaluation.trials import Outcome, Shot, UnsuitableFolder
+from anylight.evaluation.trials import Outcome, UnsuitableFolder
+from anylight.recognition.features import Features
 from anylight.recognition.gallery import Gallery
-from anylight.recognition.methods import RANKERS, Method
-from anylight.recognition.pipeline import Query, recognise
+from anylight.recognition.methods import METHODS, Method
+from anylight.recognition.pipeline import Observation, Query, identify
 from anylight.recognition.scores import register
 from anylight.recognition.svm import TooLargeForSvm, train_svm
 
@@ -23,7 +23,7 @@ class Contenders:
     """Some served methods and baselines, trained on one gallery."""
 
     def __init__(
-        self, names: Sequence[str], gallery: Gallery, faces: Mapping[str, list[Face]]
+        self, names: Sequence[str], gallery: Gallery, faces: Mapping[str, list[Features]]
     ) -> None:
         self._gallery, self._names, self._people = gallery, names, sorted(gallery)
         images = cache(
@@ -31,7 +31,7 @@ class Contenders:
         )
         try:
             self._rankers = {
-                name: RANKERS[Method(name)](lambda: train_svm(images()))
+                name: METHODS[Method(name)].ranker(lambda: train_svm(images()))
                 for name in names
                 if gallery and name in SERVED
             }
@@ -44,19 +44,19 @@ class Contenders:
         }
 
     def meet(
-        self, shot: Shot, stranger: bool, detections: list[Detection], min_confidence: float
+        self, blank: Outcome, seen: list[Observation], min_confidence: float
     ) -> dict[str, Outcome]:
-        """What each makes of the largest face."""
-        outcomes = dict.fromkeys(self._names, Outcome(shot, stranger))
+        """What each makes of the largest face. `blank` is the outcome if there is none."""
+        outcomes = dict.fromkeys(self._names, blank)
         for name, ranker in self._rankers.items():
-            for found in recognise(detections, self._gallery, Query(ranker, 1, min_confidence))[:1]:
-                best, decision = found.candidates[0].key, found.decision
-                outcomes[name] = Outcome(
-                    shot, stranger, best, found.key, decision.confidence, decision.reject_reason
-                )
-        everyone = recognise(detections, self._gallery, Query()) if self._baselines else []
+            checked = METHODS[Method(name)].checked_by_relit
+            query = Query(ranker, 1, min_confidence, checked_by_relit=checked)
+            for found in identify(seen, self._gallery, query)[:1]:
+                best = found.candidates[0].key
+                outcomes[name] = replace(blank, best=best, named=found.key, **vars(found.decision))
+        everyone = identify(seen, self._gallery, Query()) if self._baselines else []
         if everyone and everyone[0].scores:
             image = register(everyone[0].scores).vector().astype(np.float64)
             for name, classify in self._baselines.items():
-                outcomes[name] = Outcome(shot, stranger, self._people[classify(image)])
+                outcomes[name] = replace(blank, best=self._people[classify(image)])
         return outcomes

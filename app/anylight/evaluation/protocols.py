@@ -1,38 +1,25 @@
 """The named protocols, as data: `PROTOCOLS["shift"].trials(Source(folder))`."""
 
-from collections.abc import Callable, Container
+import re
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from random import Random
 
-from anylight.arrays import Array
 from anylight.detection.face import Framing
-from anylight.evaluation import yale_b
+from anylight.evaluation import look_alikes, yale_b
 from anylight.evaluation.alterations import Cover, Rectangle, SecondLight, Shift
 from anylight.evaluation.contenders import EVERY_METHOD, SERVED
-from anylight.evaluation.folders import files_in, read_people
+from anylight.evaluation.door import DoorFrame
+from anylight.evaluation.folders import files_in
+from anylight.evaluation.source import Draw, Source
 from anylight.evaluation.trials import Shot, Trial, UnsuitableFolder, by_person
 
 _FOLDS = 5
+_HEAD_POSE = re.compile(r"(\d)\d\d([+-]\d+)([+-]\d+)$")
+_CUES = ("fused", "embedding", "relit")
 _COVERS_BESIDE_THE_SET = Path("formats", "exif-orientation")
-
-
-@dataclass(frozen=True)
-class Source:
-    """A folder of people, and the choices that a protocol leaves open."""
-
-    folder: Path
-    people: int | None = None
-    """Take only the first so many."""
-    seed: int = 0
-    covers: Path | None = None
-    """A folder of JPEG or PNG photos that show no face, for `cover`."""
-    enrol: int = 3
-    """Images to enrol of each person, for `own`."""
-
-    def read(self) -> dict[str, list[Shot]]:
-        return dict(list(read_people(self.folder).items())[: self.people])
 
 
 @dataclass(frozen=True)
@@ -42,10 +29,10 @@ class Protocol:
     """The public set that it is defined on. None takes any folder."""
     summary: str
     split: Callable[[Source], Trial]
-    galleries: Callable[[Trial], list[Trial]] = lambda trial: [trial]
+    galleries: Callable[[Source, Trial], list[Trial]] = lambda _, trial: [trial]
     """From the trial with everybody enrolled to the trials that are run."""
     methods: tuple[str, ...] = SERVED
-    """Those that it runs unless told otherwise."""
+    """Those that it runs unless told otherwise, as far as they are available."""
 
     @property
     def framing(self) -> Framing:
@@ -59,27 +46,11 @@ class Protocol:
             raise UnsuitableFolder(
                 f"{source.folder} has no images {lacking} under '{self.name}' ({self.summary})."
             )
-        return self.galleries(trial)
+        return self.galleries(source, trial)
 
 
 def _own(source: Source) -> Trial:
-    return _by_place(source, lambda count: max(min(source.enrol, count - 1), 1))
-
-
-def _by_place(source: Source, enrolled_of: Callable[[int], int]) -> Trial:
-    people = source.read().values()
-    return Trial.of(
-        (shot for own in people for shot in own[: enrolled_of(len(own))]),
-        (shot for own in people for shot in own[enrolled_of(len(own)) :]),
-    )
-
-
-def _by_name(source: Source, word: str) -> Trial:
-    shots = list(chain(*source.read().values()))
-    return Trial.of(
-        (shot for shot in shots if word in shot.path.name),
-        (shot for shot in shots if word not in shot.path.name),
-    )
+    return source.by_place(lambda count: max(min(source.enrol, count - 1), 1))
 
 
 def _by_light(
@@ -102,15 +73,35 @@ def _one_shot(source: Source) -> Trial:
     return Trial.of((shot for shot in shots if yale_b.FRONTAL in shot.path.name), trial.probes)
 
 
-def _altered(
-    source: Source, trial: Trial, draw: Callable[[Shot, Random], Callable[[Array], Array]]
-) -> Trial:
-    """Seeded by each file's name, so that a probe is the same whoever else takes part."""
-    probes = [
-        replace(shot, alteration=draw(shot, Random(f"{source.seed} {shot.path.stem}")))
-        for shot in trial.probes
+def _altered(source: Source, trial: Trial, draw: Draw) -> Trial:
+    return Trial(trial.enrolled, source.altered(trial.probes, draw))
+
+
+def _door(source: Source, enrolled_at_the_door: bool = False) -> Trial:
+    def at_the_door(shots: Iterable[Shot]) -> list[Shot]:
+        return source.altered(shots, lambda _, chance: DoorFrame.drawn(chance))
+
+    trial = _four_and_four(source)
+    enrolled = chain(*trial.enrolled.values())
+    return Trial.of(
+        at_the_door(enrolled) if enrolled_at_the_door else enrolled, at_the_door(trial.probes)
+    )
+
+
+def _four_and_four(source: Source) -> Trial:
+    return source.by_place(lambda _: 4)
+
+
+def _turns(source: Source) -> Trial:
+    """Pointing'04 names a file by its person, series, number, tilt and pan."""
+    named = [(_HEAD_POSE.search(shot.path.stem), shot) for shot in chain(*source.read().values())]
+    poses = [
+        (int(name[1]), abs(int(name[2])), abs(int(name[3])), shot) for name, shot in named if name
     ]
-    return Trial(trial.enrolled, probes)
+    return Trial.of(
+        (shot for series, tilt, pan, shot in poses if (series, tilt, pan) == (1, 0, 0)),
+        (shot for series, tilt, pan, shot in poses if series == 2 and tilt <= 30 and pan <= 60),
+    )
 
 
 def _cover(source: Source) -> Trial:
@@ -146,7 +137,7 @@ def _clean(source: Source) -> Trial:
     return _altered(source, trial, lambda _, chance: Rectangle.drawn(chance))
 
 
-def _strangers_in_turn(trial: Trial) -> list[Trial]:
+def _strangers_in_turn(_: Source, trial: Trial) -> list[Trial]:
     """The trial, and then each probe once more with its person left out of the gallery."""
     people = list(trial.enrolled)
     absentees = [set(people[fold::_FOLDS]) for fold in range(_FOLDS)]
@@ -164,9 +155,13 @@ def _with_strangers(protocol: Protocol, name: str | None = None) -> Protocol:
     return replace(
         protocol,
         name=name or f"{protocol.name}-strangers",
-        summary=f"{protocol.summary}; only every other person is enrolled",
-        galleries=lambda trial: [trial.enrolling_only(list(trial.enrolled)[::2])],
+        summary=f"{protocol.summary}; half of the people are enrolled at a time",
+        galleries=lambda _, trial: trial.by_halves(),
     )
+
+
+def _camera(name: str, dataset: str, summary: str, split: Callable[[Source], Trial]) -> Protocol:
+    return _with_strangers(Protocol(name, dataset, summary, split, methods=_CUES), name)
 
 
 _LIGHT = Protocol("light", "yale-b", "enrol subset 1, recognise subsets 2–5", _by_light)
@@ -174,15 +169,13 @@ _ONE_SHOT = Protocol(
     "one-shot", "yale-b", "enrol one frontal image, recognise subsets 2–5", _one_shot
 )
 _PORTRAITS = Protocol(
-    "portraits", "yale-a", "enrol 'normal', recognise the rest", lambda s: _by_name(s, "normal")
+    "portraits", "yale-a", "enrol 'normal', recognise the rest", lambda s: s.by_name("normal")
 )
 _SMILE = Protocol(
-    "smile", "london", "enrol 'neutral', recognise the smile", lambda s: _by_name(s, "neutral")
+    "smile", "london", "enrol 'neutral', recognise the smile", lambda s: s.by_name("neutral")
 )
-_POSE = Protocol("pose", "orl", "enrol 1–3, recognise 4–10", lambda s: _by_place(s, lambda _: 3))
-_SNAPSHOTS = Protocol(
-    "snapshots", "lfw", "enrol 4 photos, recognise the rest", lambda s: _by_place(s, lambda _: 4)
-)
+_POSE = Protocol("pose", "orl", "enrol 1–3, recognise 4–10", lambda s: s.by_place(lambda _: 3))
+_SNAPSHOTS = Protocol("snapshots", "lfw", "enrol 4 photos, recognise the rest", _four_and_four)
 
 PROTOCOLS = {
     protocol.name: protocol
@@ -223,8 +216,8 @@ PROTOCOLS = {
             "yale-b",
             "as light, with each person in turn the only one enrolled",
             _by_light,
-            lambda trial: [trial.enrolling_only([person]) for person in trial.enrolled],
-            methods=("relit",),
+            lambda _, trial: [trial.enrolling_only([person]) for person in trial.enrolled],
+            methods=("fused", "relit"),
         ),
         _PORTRAITS,
         _with_strangers(_PORTRAITS),
@@ -233,5 +226,46 @@ PROTOCOLS = {
         _POSE,
         _with_strangers(_POSE),
         _with_strangers(_SNAPSHOTS, "snapshots"),
+        _camera("door", "lfw", "as snapshots, with the probes as a door's camera sees them", _door),
+        _camera(
+            "door-to-door",
+            "lfw",
+            "as door, enrolled from such frames too",
+            lambda s: _door(s, True),
+        ),
+        _camera("turns", "pointing04", "enrol one frontal image, recognise turned heads", _turns),
+        _camera(
+            "days",
+            "caltech",
+            "enrol the first, recognise the rest",
+            lambda s: s.by_place(lambda _: 1),
+        ),
+        _camera(
+            "masks", "mfr2", "enrol 'plain', recognise the masked", lambda s: s.by_name("plain")
+        ),
+        Protocol(
+            "groups",
+            "bfw",
+            "as snapshots, with a collection for each group of people",
+            _four_and_four,
+            look_alikes.within_groups,
+            _CUES,
+        ),
+        Protocol(
+            "traits",
+            "london",
+            "strangers share a mask, glasses, blur or the like with one enrolment photo",
+            _SMILE.split,
+            look_alikes.sharing_traits,
+            _CUES,
+        ),
+        Protocol(
+            "only-one",
+            "bfw",
+            "strangers share a group or a camera with just one enrolled person",
+            _four_and_four,
+            look_alikes.only_one,
+            _CUES,
+        ),
     ]
 }

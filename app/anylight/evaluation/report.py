@@ -11,8 +11,9 @@ from anylight.evaluation.cleaning import Recovery, recoveries
 from anylight.evaluation.contenders import SERVED
 from anylight.evaluation.figures import Tally, sweep
 from anylight.evaluation.folders import passed_over
-from anylight.evaluation.protocols import Protocol, Source
+from anylight.evaluation.protocols import Protocol
 from anylight.evaluation.running import Run
+from anylight.evaluation.source import Source
 from anylight.evaluation.trials import Outcome, UnsuitableFolder
 
 EVERYBODY = "all"
@@ -38,6 +39,12 @@ class Report:
         return [method for method in self.outcomes if method in SERVED]
 
     @property
+    def parts(self) -> list[str]:
+        """The groups of people, and then the trials' cases."""
+        cases = (outcome.case for own in self.outcomes.values() for outcome in own)
+        return [*self.groups, *dict.fromkeys(filter(None, cases))]
+
+    @property
     def has_strangers(self) -> bool:
         return any(outcome.stranger for method in self.served for outcome in self.outcomes[method])
 
@@ -52,11 +59,13 @@ class Report:
         return sorted({*THRESHOLDS, self.min_confidence})
 
     def tally(self, method: str, group: str = EVERYBODY, subset: int | None = None) -> Tally:
-        people = set(self.groups[group])
+        """`group` is one of `parts`."""
+        people = set(self.groups.get(group, ()))
         return Tally.of(
             outcome
             for outcome in self.outcomes[method]
-            if outcome.shot.person in people and subset in (None, outcome.shot.subset)
+            if (outcome.shot.person in people or outcome.case == group)
+            and subset in (None, outcome.shot.subset)
         )
 
     def published(self, method: str) -> dict[int, float] | None:
@@ -87,7 +96,7 @@ class Report:
 
         thresholds = self.thresholds if method in SERVED else []
         return {
-            "groups": {group: counts(self.tally(method, group)) for group in self.groups},
+            "groups": {group: counts(self.tally(method, group)) for group in self.parts},
             "subsets": {n: counts(self.tally(method, subset=n)) for n in self.subsets},
             "paper_error_percent": self.published(method),
             "thresholds": [vars(point) for point in sweep(self.outcomes[method], thresholds)],
@@ -111,14 +120,16 @@ def evaluate(
     trials = protocol.trials(source)
     outcomes, cleaned = {}, {}
     if protocol.methods:
-        outcomes = run.outcomes(trials, methods, min_confidence)
+        usual = [name for name in protocol.methods if name in run.methods or name not in SERVED]
+        outcomes = run.outcomes(trials, methods or usual, min_confidence)
     else:
         cleaned = recoveries(run, trials[0])
     if not cleaned and not any(outcomes.values()):
         path, cause = next(reversed(run.left_out.items()))
         raise UnsuitableFolder(f"No probe could be read. {path}: {cause}")
     present = {person for trial in trials for person in trial.people}
-    groups = _groups(protocol, [person for person in source.read() if person in present])
+    listed = [person for person in source.read() if person in present]
+    groups = _groups(protocol, listed + sorted(present.difference(listed)))
     cleaning = {
         group: Recovery.mean(own)
         for group, people in groups.items()

@@ -2,19 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from anylight.detection.face import Face, Framing
+from anylight.detection.detections import TooManyFaces
+from anylight.detection.face import Framing
 from anylight.detection.finding import dominant_face, find_faces
 from anylight.evaluation.contenders import Contenders
 from anylight.evaluation.trials import Outcome, Shot, Trial, UnsuitableFolder
 from anylight.imaging.decoding import UnreadableImage
 from anylight.imaging.picture import Picture
+from anylight.networks.pair import Networks
+from anylight.recognition.admission import too_poor
 from anylight.recognition.decision import MIN_CONFIDENCE
+from anylight.recognition.features import Features, extract
 from anylight.recognition.gallery import Gallery
-from anylight.recognition.person import learn_person
+from anylight.recognition.methods import available
+from anylight.recognition.person import PersonModel, learn_person
+from anylight.recognition.pipeline import Observation, observe
 
 Track = Callable[[Collection[Any], str], Iterable[Any]]
 """Passes the items on, and may show progress under a title."""
@@ -27,67 +32,113 @@ def unseen(items: Collection[Any], _title: str) -> Iterable[Any]:
 class Run:
     """One pass over trials. It notes the files that were of no use, with the cause."""
 
-    def __init__(self, framing: Framing, track: Track = unseen) -> None:
+    def __init__(
+        self, framing: Framing, networks: Networks | None = None, track: Track = unseen
+    ) -> None:
         self.framing = framing
+        self.networks = networks if framing is Framing.FACE else None
         self.track = track
         self.left_out: dict[Path, str] = {}
+        self._features: dict[Shot, Features | None] = {}
+        self._models: dict[tuple[Shot, ...], PersonModel] = {}
+
+    @property
+    def methods(self) -> list[str]:
+        """The served methods that it can run, the default first."""
+        return [method.value for method in available(self.networks is not None)]
 
     def outcomes(
         self,
         trials: Sequence[Trial],
-        methods: Sequence[str] = ("relit",),
+        methods: Sequence[str] = (),
         min_confidence: float = MIN_CONFIDENCE,
     ) -> dict[str, list[Outcome]]:
-        faces = self.enrolled_faces(trials)
-        everybody = gallery_of(faces, self.framing, self.track)
-        meetings: dict[Shot, list[tuple[Contenders, bool]]] = defaultdict(list)
-        for trial in self.track(trials, "Training"):
-            gallery = everybody.updated({}, everybody.keys() - trial.enrolled.keys())
-            trained = Contenders(methods, gallery, faces)
+        """By method, or of the default one."""
+        methods = methods or self.methods[:1]
+        meetings: dict[Shot, list[tuple[Contenders, Outcome]]] = defaultdict(list)
+        for trial, gallery in zip(
+            self.track(trials, "Training"), self.galleries(trials), strict=True
+        ):
+            images = {person: self._usable(trial.enrolled[person]) for person in gallery}
+            trained = Contenders(methods, gallery, images)
             for shot in trial.probes:
-                meetings[shot].append((trained, shot.person not in trial.enrolled))
+                blank = Outcome(shot, shot.person not in trial.enrolled, case=trial.case)
+                meetings[shot].append((trained, blank))
         outcomes: dict[str, list[Outcome]] = {method: [] for method in methods}
         for shot, galleries in self.track(meetings.items(), "Recognising"):
-            if picture := self.picture_of(shot):
-                found = find_faces(picture, self.framing)
-                for trained, stranger in galleries:
-                    for name, outcome in trained.meet(
-                        shot, stranger, found, min_confidence
-                    ).items():
+            if (seen := self.observed(shot)) is not None:
+                for trained, blank in galleries:
+                    for name, outcome in trained.meet(blank, seen, min_confidence).items():
                         outcomes[name].append(outcome)
         return outcomes
 
-    def enrolled_faces(self, trials: Sequence[Trial]) -> dict[str, list[Face]]:
-        """Somebody with no usable image has no faces, and so each probe of them is missed."""
-        people = {name: shots for trial in trials for name, shots in trial.enrolled.items()}
-        faces: dict[str, list[Face]] = {name: [] for name in people}
-        for shot in self.track(list(chain(*people.values())), "Enrolling"):
-            if picture := self.picture_of(shot):
-                found = [one.face for one in find_faces(picture, self.framing, enrolling=True)]
-                if face := dominant_face(found):
-                    faces[shot.person].append(face)
-                else:
-                    cause = "It shows several faces." if found else "No face was found in it."
-                    self.left_out[shot.path] = cause
-        if not any(faces.values()):
+    def galleries(self, trials: Sequence[Trial]) -> list[Gallery]:
+        """Somebody with no usable image is not in theirs, and so each probe of them is missed."""
+        people = dict.fromkeys(
+            tuple(shots) for trial in trials for shots in trial.enrolled.values()
+        )
+        for shots in self.track([own for own in people if own not in self._models], "Enrolling"):
+            if images := self._usable(shots):
+                self._models[shots] = learn_person(images, self.framing)
+        if self._models.keys().isdisjoint(people):
             path, cause = next(iter(self.left_out.items()))
             hint = " If each image already is the subject, add --framing whole."
             raise UnsuitableFolder(
                 f"Nobody could be enrolled. {path}: {cause}{hint * (self.framing is Framing.FACE)}"
             )
-        return faces
+        return [self._gallery(trial) for trial in trials]
 
-    def picture_of(self, shot: Shot) -> Picture | None:
-        """None for a file that is no picture, which says nothing about a method."""
+    def observed(self, shot: Shot) -> list[Observation] | None:
+        """None for a file that the server would refuse, which says nothing about a method."""
         try:
-            return shot.picture()
+            return (
+                observe(picture, self.framing, self.networks)
+                if (picture := self._picture(shot))
+                else None
+            )
+        except TooManyFaces as error:
+            self.left_out[shot.path] = str(error)
+            return None
+
+    def _gallery(self, trial: Trial) -> Gallery:
+        models = {
+            person: self._models.get(tuple(shots)) for person, shots in trial.enrolled.items()
+        }
+        return Gallery(self.framing).updated({key: one for key, one in models.items() if one})
+
+    def _usable(self, shots: Iterable[Shot]) -> list[Features]:
+        for shot in shots:
+            if shot not in self._features:
+                self._features[shot] = self._enrolled(shot)
+        return [features for shot in shots if (features := self._features[shot])]
+
+    def _enrolled(self, shot: Shot) -> Features | None:
+        if not (picture := self._picture(shot)):
+            return None
+        try:
+            found = {
+                one.face: one
+                for one in find_faces(picture, self.framing, self.networks, enrolling=True)
+            }
+        except TooManyFaces as error:
+            self.left_out[shot.path] = str(error)
+            return None
+        if not (face := dominant_face(list(found))):
+            self.left_out[shot.path] = (
+                "It shows several faces." if found else "No face was found in it."
+            )
+            return None
+        features = extract(found[face], self.networks)
+        if cause := too_poor(features, self.framing):
+            self.left_out[shot.path] = cause
+            return None
+        return features
+
+    def _picture(self, shot: Shot) -> Picture | None:
+        try:
+            return shot.picture(colour=self.networks is not None)
         except UnreadableImage as error:
             self.left_out[shot.path] = str(error)
         except OSError as error:
             self.left_out[shot.path] = f"{error.strerror}."
         return None
-
-
-def gallery_of(faces: dict[str, list[Face]], framing: Framing, track: Track = unseen) -> Gallery:
-    people = track(faces.items(), "Learning")
-    return Gallery(framing).updated({key: learn_person(own, framing) for key, own in people if own})

@@ -55,7 +55,7 @@ def _ranking(report: Report) -> Table:
     return Table(
         "Wrong: the first candidate is somebody else, or no face was found",
         ["Method", "People", "Probes", *_subsets(report), "Wrong", "No face"],
-        [row(method, group) for method in report.outcomes for group in report.groups],
+        [row(method, group) for method in report.outcomes for group in report.parts],
     )
 
 
@@ -75,7 +75,9 @@ def _beside_the_paper(report: Report) -> Iterator[Table]:
         f"{title}: error in %, with the paper's in brackets": list(table)
         for title, table in published.TABLES.items()
     }
-    for title, names in (sections | {"Not in the paper: error in %": ["relit"]}).items():
+    for title, names in (
+        sections | {"Not in the paper: error in %": ["fused", "embedding", "relit"]}
+    ).items():
         methods = {name: published.SERVED_AS.get(name, name) for name in names}
         rows = [row(name, method) for name, method in methods.items() if method in report.outcomes]
         if rows:
@@ -94,7 +96,7 @@ def _naming(report: Report) -> Table:
     return Table(
         f"Named at a confidence of {report.min_confidence} or more",
         headings + ["Strangers", "Strangers named"] * report.has_strangers,
-        [row(method, group) for method in report.served for group in report.groups],
+        [row(method, group) for method in report.served for group in report.parts],
     )
 
 

@@ -23,16 +23,19 @@ class Shot:
     path: Path
     subset: int | None = None
     """Yale B's grade of the light, from 1 (frontal) to 5."""
-    alteration: Callable[[Array], Array] | None = None
-    """What the protocol does to the grey pixels. It gives the same result every time."""
+    alteration: Callable[[Picture], Array] | None = None
+    """What the protocol makes of it, in grey or RGB. It gives the same result every time."""
 
-    def picture(self) -> Picture:
-        picture = decode(self.path.read_bytes())
-        return Picture.of(self.alteration(picture.pixels)) if self.alteration else picture
+    def picture(self, colour: bool = True) -> Picture:
+        picture = decode(self.path.read_bytes(), colour=colour or self.alteration is not None)
+        return Picture.of(self.alteration(picture)) if self.alteration else picture
 
     def upload(self) -> bytes:
         """The file that gives a server the same picture."""
-        return png(self.picture().pixels) if self.alteration else self.path.read_bytes()
+        if not self.alteration:
+            return self.path.read_bytes()
+        picture = self.picture()
+        return png(picture.pixels if picture.colour is None else picture.colour[..., ::-1])
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,8 @@ class Trial:
 
     enrolled: dict[str, list[Shot]]
     probes: list[Shot]
+    case: str | None = None
+    """Trials of one case, such as a trait or a group of people, are also counted apart."""
 
     @classmethod
     def of(cls, enrolled: Iterable[Shot], probes: Iterable[Shot]) -> "Trial":
@@ -56,7 +61,12 @@ class Trial:
 
     def enrolling_only(self, people: Iterable[str]) -> "Trial":
         """The same probes, with everybody else a stranger."""
-        return Trial({person: self.enrolled[person] for person in people}, self.probes)
+        return Trial({person: self.enrolled[person] for person in people}, self.probes, self.case)
+
+    def by_halves(self) -> list["Trial"]:
+        """Every other person is enrolled, and then the others are."""
+        halves = (list(self.enrolled)[first::2] for first in (0, 1))
+        return [self.enrolling_only(half) for half in halves if half]
 
 
 @dataclass(frozen=True)
@@ -70,6 +80,7 @@ class Outcome:
     named: str | None = None
     confidence: float = 0.0
     reject_reason: RejectReason | None = None
+    case: str | None = None
 
     @property
     def right(self) -> bool:

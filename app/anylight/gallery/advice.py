@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from anylight.detection.face import Face
+from anylight.recognition.features import Features
 from anylight.recognition.person import PersonModel
 from anylight.store.images import Image
 
 _FULL_BASIS = 3
-_WHICH_PHOTOS = (
+_OTHER_DAYS = "from other days and angles, best taken by the camera that will see this person."
+_OTHER_LIGHTS = (
     "in the same pose, with the light moved about 20° to the left, to the right and above."
 )
 
@@ -31,21 +32,26 @@ class Advice:
     """The other person, if it is about one."""
 
 
-def on_model(model: PersonModel, faces: Sequence[Face], images: Sequence[Image]) -> list[Advice]:
-    """Advice on a model, given the images that it was learnt from and the face in each."""
+def on_model(
+    model: PersonModel, features: Sequence[Features], images: Sequence[Image]
+) -> list[Advice]:
+    """Advice on a model, given the images that it was learnt from and the features of each."""
     advice = []
-    if odd := [images[position] for position in model.odd_ones(faces)]:
+    if odd := [images[position] for position in model.odd_ones(features)]:
         message = (
             f"Unlike this person's other images: {_listed(odd)}. "
             "Delete any that shows somebody else. If it is only turned away or harshly lit, add a "
             "photo halfway between it and the others."
         )
         advice.append(Advice(AdviceCode.UNLIKE_OTHER_IMAGES, message, [image.id for image in odd]))
+    # The embedding gains from variety of any kind. Alone, `relit` gains only from other lights.
+    by_light = not len(model.embedding)
     if len(images) < _FULL_BASIS:
-        message = f"Three or more photos work better in harsh light. Add some {_WHICH_PHOTOS}"
+        which = _OTHER_LIGHTS if by_light else _OTHER_DAYS
+        message = f"Three or more photos work better. Add some {which}"
         advice.append(Advice(AdviceCode.FEW_IMAGES, message))
-    elif model.light.lights < _FULL_BASIS:
-        message = f"The photos are lit much alike. Add some {_WHICH_PHOTOS}"
+    elif by_light and model.light.lights < _FULL_BASIS:
+        message = f"The photos are lit much alike. Add some {_OTHER_LIGHTS}"
         advice.append(Advice(AdviceCode.LIT_ALIKE, message))
     return advice
 

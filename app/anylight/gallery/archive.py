@@ -25,12 +25,24 @@ _NAME_BYTES = 100
 _OWNER_ONLY_FILE = 0o100600
 
 
+_Pixels = Annotated[int, Field(ge=0, le=65_535)]
+
+
+class ArchivedBox(BaseModel):
+    x: _Pixels
+    y: _Pixels
+    width: Annotated[_Pixels, Field(gt=0)]
+    height: Annotated[_Pixels, Field(gt=0)]
+
+
 class ArchivedImage(BaseModel):
     id: Annotated[str, Field(pattern=f"^{IMAGE_ID.pattern}$")]
     filename: str
     path: str
     sha256: str
     created_at: AwareDatetime
+    box: ArchivedBox | None = None
+    """The face that was taken. Exports of 0.1.0 have none."""
 
 
 class ArchivedPerson(BaseModel):

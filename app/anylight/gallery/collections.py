@@ -11,7 +11,6 @@ from anylight.gallery.errors import Conflict
 from anylight.gallery.lookup import collection_named
 from anylight.gallery.names import DEFAULT_COLLECTION, new_collection_name
 from anylight.recognition import svm
-from anylight.recognition.person import RECIPE
 from anylight.store import collections, svms
 from anylight.store.collections import Collection
 from anylight.store.svms import Progress
@@ -49,7 +48,8 @@ def put(context: Context, name: str, framing: Framing | None) -> tuple[Summary, 
     """Create a collection or change an empty one. Also says whether it was created."""
     name = new_collection_name(name, context.settings.max_name_length)
     with context.database.writing() as connection:
-        created = collections.add(connection, name, framing or Framing.FACE, RECIPE)
+        recipe = context.collection(connection, DEFAULT_COLLECTION).recipe
+        created = collections.add(connection, name, framing or Framing.FACE, recipe)
         collection = collection_named(connection, name, lock=True)
         if framing and framing != collection.framing:
             if any(collections.size(connection, collection)):

@@ -5,8 +5,9 @@ from functools import cache
 from anylight.gallery import collections, training
 from anylight.gallery.collections import Summary
 from anylight.gallery.context import Context
-from anylight.gallery.enrolment import Submission, submit
+from anylight.gallery.enrolment import submit
 from anylight.gallery.errors import NotFound
+from anylight.gallery.submissions import Submission
 from anylight.gallery.uploads import Upload
 from anylight.rendering import demo
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import IO
 from zipfile import ZipFile
 
-from anylight.detection.face import Framing
+from anylight.detection.face import Face, Framing
 from anylight.gallery.archive import (
     ArchivedCollection,
     ArchivedImage,
@@ -12,21 +12,21 @@ from anylight.gallery.archive import (
     Manifest,
     Writer,
 )
-from anylight.gallery.context import Context
 from anylight.gallery.errors import Conflict
 from anylight.gallery.lookup import collection_named
 from anylight.store import collections, images, people
+from anylight.store.database import Database
 from anylight.store.people import Person
 
 
 def export(
-    context: Context, names: Sequence[str], file: IO[bytes], progress: Callable[[int, int], None]
+    database: Database, names: Sequence[str], file: IO[bytes], progress: Callable[[int, int], None]
 ) -> Manifest:
     """Export the collections named, or else all. It holds whatever stayed enrolled throughout.
 
     No transaction spans it, because an erasure has to wait for every reader.
     """
-    with context.database.reading() as connection:
+    with database.reading() as connection:
         chosen = [collection_named(connection, name) for name in names]
         members = {
             collection: sorted(people.every(connection, collection), key=lambda one: one.serial)
@@ -34,7 +34,7 @@ def export(
         }
     done, total = 0, sum(map(len, members.values()))
     if not total:
-        cause = f"Nobody is enrolled there. The database is {context.database.location}."
+        cause = f"Nobody is enrolled there. The database is {database.location}."
         raise Conflict("nobody_enrolled", cause)
 
     manifest = Manifest(format=1, collections=[])
@@ -43,7 +43,7 @@ def export(
         for collection, everyone in members.items():
             folder, archived = writer.place("", collection.name), []
             for person in everyone:
-                archived.append(_person(context, writer, folder, person))
+                archived.append(_person(database, writer, folder, person))
                 progress(done := done + 1, total)
             manifest.collections.append(
                 ArchivedCollection(
@@ -57,16 +57,17 @@ def export(
     return manifest
 
 
-def _person(context: Context, writer: Writer, parent: str, person: Person) -> ArchivedPerson:
-    with context.database.reading() as connection:
+def _person(database: Database, writer: Writer, parent: str, person: Person) -> ArchivedPerson:
+    with database.reading() as connection:
         own = images.of(connection, person)
+        boxes = [vars(Face.from_bytes(face).box) for face in images.faces(connection, person)]
     folder, archived = writer.place(parent, person.name), []
-    for image in own:
-        with context.database.reading() as connection:
+    for image, box in zip(own, boxes, strict=True):
+        with database.reading() as connection:
             if not images.owner(connection, image.id):
                 continue
             original = images.original(connection, image.id)
         path = writer.place(folder, image.filename)
         writer.add(path, original)
-        archived.append(ArchivedImage.model_validate(vars(image) | {"path": path}))
+        archived.append(ArchivedImage.model_validate(vars(image) | {"path": path, "box": box}))
     return ArchivedPerson.model_validate(vars(person) | {"images": archived})

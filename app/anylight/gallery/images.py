@@ -5,7 +5,6 @@ from sqlalchemy import Connection
 from anylight.gallery.context import Context
 from anylight.gallery.errors import NotFound
 from anylight.gallery.learning import relearn
-from anylight.gallery.lookup import collection_named
 from anylight.gallery.names import IMAGE_ID, canonical
 from anylight.imaging.decoding import without_metadata
 from anylight.store import collections, images, people
@@ -25,7 +24,7 @@ def erase(context: Context, collection_name: str | None, image_id: str) -> None:
     """Erase an image and relearn its person, or erase them too if it was their last."""
     with context.database.erasing() as connection:
         collection_name, person_id = _owner(connection, collection_name, image_id)
-        collection = collection_named(connection, collection_name, lock=True)
+        collection = context.collection(connection, collection_name, lock=True)
         person = people.with_id(connection, collection, person_id)
         if person is None or not images.remove(connection, image_id):
             raise _not_found()

@@ -11,9 +11,11 @@ from anylight.gallery import collections, names, training
 from anylight.gallery.archive import ArchivedCollection, ArchivedImage, ArchivedPerson, Reader
 from anylight.gallery.collections import SvmState
 from anylight.gallery.context import Context
-from anylight.gallery.enrolment import Identity, Submission, submit
+from anylight.gallery.enrolment import submit
 from anylight.gallery.errors import Conflict
+from anylight.gallery.submissions import Identity, Submission
 from anylight.gallery.uploads import Upload
+from anylight.imaging.picture import Box
 from anylight.store import collections as stored
 from anylight.store import images, people
 from anylight.store.collections import Collection
@@ -154,7 +156,8 @@ def _batches(reader: Reader, own: list[ArchivedImage], limit: int) -> Iterator[l
 
 def _submission(reader: Reader, image: ArchivedImage) -> Submission:
     upload = Upload(names.printable_filename(image.filename), reader.read(image))
-    return Submission(upload, _identity(image))
+    box = Box(**image.box.model_dump()) if image.box else None
+    return Submission(upload, _identity(image), box)
 
 
 def _identity(archived: ArchivedPerson | ArchivedImage) -> Identity:

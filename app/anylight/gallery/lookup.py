@@ -4,7 +4,6 @@ from sqlalchemy import Connection
 
 from anylight.gallery.errors import NotFound, Unavailable
 from anylight.gallery.names import PERSON_ID, canonical
-from anylight.recognition.person import RECIPE
 from anylight.store import collections, people
 from anylight.store.collections import Collection
 from anylight.store.people import Person
@@ -15,10 +14,18 @@ def collection_named(connection: Connection, name: str, *, lock: bool = False) -
     collection = collections.find(connection, name, lock=lock)
     if collection is None:
         raise NotFound("collection_not_found", f"There is no collection '{name}'.", collection=name)
-    if collection.recipe != RECIPE:
+    return collection
+
+
+def collection_made_by(
+    recipe: int, connection: Connection, name: str, *, lock: bool = False
+) -> Collection:
+    collection = collection_named(connection, name, lock=lock)
+    if collection.recipe != recipe:
         raise Unavailable(
             "other_release",
-            "Another release of Anylight has rebuilt the models. Run one release on every replica.",
+            "Another server has rebuilt the models. Give every replica the same release, and the "
+            "same use of the networks.",
         )
     return collection
 

@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from anylight.detection.face import Face
 from anylight.gallery import advice
 from anylight.gallery.advice import Advice
 from anylight.gallery.context import Context
 from anylight.gallery.errors import Conflict
-from anylight.gallery.learning import stored_faces
+from anylight.gallery.learning import stored_features
 from anylight.gallery.lookup import collection_named, person_named
 from anylight.gallery.names import new_name
 from anylight.imaging import views
+from anylight.imaging.picture import Box
 from anylight.recognition import lighting
+from anylight.recognition.features import Features
 from anylight.recognition.person import PersonModel
 from anylight.store import collections, images, people
 from anylight.store.images import Image
@@ -27,12 +28,15 @@ class Profile:
     images: list[Image]
     lights: int
     advice: list[Advice]
+    boxes: dict[str, Box]
+    """Of the face that was taken, by the image's id."""
 
     @classmethod
     def of(
-        cls, person: Person, own: list[Image], model: PersonModel, faces: list[Face]
+        cls, person: Person, own: list[Image], model: PersonModel, features: list[Features]
     ) -> "Profile":
-        return cls(person, own, model.light.lights, advice.on_model(model, faces, own))
+        boxes = {image.id: one.face.box for image, one in zip(own, features, strict=True)}
+        return cls(person, own, model.light.lights, advice.on_model(model, features, own), boxes)
 
 
 def page(
@@ -53,14 +57,14 @@ def page(
 
 def show(context: Context, collection: str, name: str) -> Profile:
     with context.database.reading() as connection:
-        person = person_named(connection, collection_named(connection, collection), name)
+        person = person_named(connection, context.collection(connection, collection), name)
         return read_profile(connection, person)
 
 
 def basis(context: Context, collection: str, name: str) -> bytes:
     """A PNG of the person's basis images and eigenspace."""
     with context.database.reading() as connection:
-        person = person_named(connection, collection_named(connection, collection), name)
+        person = person_named(connection, context.collection(connection, collection), name)
         model = PersonModel.from_bytes(people.model(connection, person))
     return views.png(views.side_by_side(lighting.views(model.light)))
 
@@ -68,7 +72,7 @@ def basis(context: Context, collection: str, name: str) -> bytes:
 def rename(context: Context, collection_name: str, name: str, wanted: str) -> Profile:
     wanted = new_name(wanted, context.settings.max_name_length)
     with context.database.writing() as connection:
-        collection = collection_named(connection, collection_name, lock=True)
+        collection = context.collection(connection, collection_name, lock=True)
         person = person_named(connection, collection, name)
         if people.named(connection, collection, wanted) not in (None, person):
             raise Conflict("name_taken", f"Somebody is already called '{wanted}'. Choose another.")
@@ -87,5 +91,5 @@ def erase(context: Context, collection_name: str, name: str) -> None:
 def read_profile(connection: Connection, person: Person) -> Profile:
     model = PersonModel.from_bytes(people.model(connection, person))
     return Profile.of(
-        person, images.of(connection, person), model, stored_faces(connection, person)
+        person, images.of(connection, person), model, stored_features(connection, person)
     )

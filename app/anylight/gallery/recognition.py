@@ -1,6 +1,6 @@
 """Asking a collection who is in a picture, whether it is one person, and what is noise."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from anylight.arrays import Array
@@ -12,35 +12,37 @@ from anylight.gallery.lookup import no_such_person
 from anylight.gallery.names import PERSON_ID, canonical
 from anylight.gallery.snapshots import Snapshot
 from anylight.gallery.training import too_large
-from anylight.gallery.uploads import Upload, picture_and_faces, subject_of
+from anylight.gallery.uploads import Upload, naming, picture_of, subject_of
 from anylight.imaging.picture import Box, Picture
 from anylight.recognition import cleaning, pipeline
 from anylight.recognition.cleaning import Cleaning
 from anylight.recognition.decision import RejectReason
 from anylight.recognition.gallery import Gallery
-from anylight.recognition.methods import RANKERS, Method
+from anylight.recognition.methods import METHODS, Method, available
 from anylight.recognition.pipeline import Query, Recognition
 from anylight.recognition.ranking import Candidate
 from anylight.recognition.scores import register, score
 from anylight.recognition.svm import Svm
+from anylight.store.people import Person
 
 
 @dataclass(frozen=True, eq=False)
 class FaceResult:
-    """One face. Exactly one of `name` and `doubt` is set."""
+    """One face. Exactly one of `person` and `reject_reason` is set."""
 
     box: Box
-    name: str | None
+    person: Person | None
     confidence: float
     reject_reason: RejectReason | None
-    candidates: dict[str, Candidate]
-    """By name, best first."""
+    candidates: dict[Person, Candidate]
+    """Best first."""
     views: dict[str, Array]
     """The explanation, drawn over the box, if it was asked for."""
 
 
 @dataclass(frozen=True)
 class Scene:
+    method: Method
     width: int
     height: int
     results: list[FaceResult]
@@ -70,16 +72,19 @@ def recognise(
     context: Context,
     collection: str,
     upload: Upload,
-    method: Method,
+    method: Method | None,
     top_k: int,
     min_confidence: float,
     explain: bool,
 ) -> Scene:
     snapshot = context.snapshots.current(collection)
     gallery, people = snapshot.gallery, snapshot.people
+    method = _method(context, snapshot, method)
     # With nobody enrolled no method is asked to rank, so there is nothing to train.
-    ranker = RANKERS[method if gallery else Method.RELIT](partial(_svm, context, snapshot))
-    picture, everyone = _look(context, gallery, upload, Query(ranker, top_k, min_confidence))
+    entry = METHODS[method if gallery else Method.RELIT]
+    ranker = entry.ranker(partial(_svm, context, snapshot))
+    query = Query(ranker, top_k, min_confidence, checked_by_relit=entry.checked_by_relit)
+    picture, everyone = _look(context, gallery, upload, query)
     results = []
     for found in everyone:
         views = {}
@@ -88,11 +93,11 @@ def recognise(
             seen = ranker.explain(face, gallery[found.candidates[0].key])
             views["reconstruction"] = over_box(face, seen.reconstruction)
             views["noise_mask"] = over_box(face, seen.noise_mask)
-        name = None if found.key is None else people[found.key].name
-        candidates = {people[candidate.key].name: candidate for candidate in found.candidates}
+        person = None if found.key is None else people[found.key]
+        candidates = {people[candidate.key]: candidate for candidate in found.candidates}
         confidence, reason = found.decision.confidence, found.decision.reject_reason
-        results.append(FaceResult(found.face.box, name, confidence, reason, candidates, views))
-    return Scene(picture.width, picture.height, results)
+        results.append(FaceResult(found.face.box, person, confidence, reason, candidates, views))
+    return Scene(method, picture.width, picture.height, results)
 
 
 def verify(
@@ -154,8 +159,24 @@ def clean(
 def _look(
     context: Context, gallery: Gallery, upload: Upload, query: Query
 ) -> tuple[Picture, list[Recognition]]:
-    picture, detections = picture_and_faces(upload, gallery.framing, context.settings)
-    return picture, pipeline.recognise(detections, gallery, query)
+    networks = context.networks_for(gallery.framing)
+    picture = picture_of(upload, context.settings, colour=networks is not None)
+    with naming(upload):
+        limited = replace(query, max_faces=context.settings.max_faces)
+        return picture, pipeline.recognise(picture, networks, gallery, limited)
+
+
+def _method(context: Context, snapshot: Snapshot, wanted: Method | None) -> Method:
+    methods = available(context.networks_for(snapshot.gallery.framing) is not None)
+    if wanted is None or wanted in methods:
+        return wanted or methods[0]
+    lacking = (
+        "this collection has whole framing" if context.networks else "this server runs without them"
+    )
+    cause = (
+        f"'{wanted}' needs face framing and the networks, and {lacking}. Use {', '.join(methods)}."
+    )
+    raise Conflict("method_unavailable", cause, collection=snapshot.collection.name)
 
 
 def _subject(

@@ -8,8 +8,8 @@ from functools import cached_property
 from sqlalchemy import Connection
 
 from anylight.detection.face import Framing
-from anylight.gallery.errors import Conflict, NotFound
-from anylight.gallery.lookup import collection_named
+from anylight.gallery.errors import Conflict, NotFound, Unavailable
+from anylight.gallery.lookup import collection_made_by
 from anylight.gallery.names import canonical
 from anylight.recognition.gallery import Gallery
 from anylight.recognition.person import PersonModel
@@ -57,7 +57,8 @@ def key_of(person: Person) -> str:
 
 
 class Snapshots:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, recipe: int) -> None:
+        self._recipe = recipe
         self._database = database
         self._latest: dict[str, Snapshot] = {}
         self._refreshing = threading.Lock()
@@ -70,7 +71,7 @@ class Snapshots:
             return held
         with self._refreshing, self._database.reading() as connection:
             try:
-                collection = collection_named(connection, name)
+                collection = collection_made_by(self._recipe, connection, name)
             except NotFound:
                 self._latest.pop(name, None)
                 raise
@@ -80,7 +81,7 @@ class Snapshots:
     def let_go(self, name: str) -> None:
         """Drop what was just erased from memory too, without waiting for the next request."""
         if name in self._latest:
-            with suppress(NotFound):
+            with suppress(NotFound, Unavailable):
                 self.current(name)
 
     def svm(self, snapshot: Snapshot) -> Svm:

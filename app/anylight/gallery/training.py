@@ -10,7 +10,7 @@ from anylight.arrays import Floats
 from anylight.gallery.collections import Summary, SvmState, show, summarise
 from anylight.gallery.context import Context
 from anylight.gallery.errors import Conflict, Refusal, Unavailable
-from anylight.gallery.learning import stored_faces
+from anylight.gallery.learning import stored_features
 from anylight.gallery.lookup import collection_named
 from anylight.gallery.snapshots import Snapshot
 from anylight.recognition.svm import MAX_IMAGES, MAX_PEOPLE, train_svm
@@ -58,7 +58,7 @@ def too_large(name: str) -> Conflict:
     return Conflict(
         "too_large_for_svm",
         f"svm takes up to {MAX_PEOPLE:,} people and {MAX_IMAGES:,} images, and '{name}' has more. "
-        "Use relit or pa_ransac, which need no training and are always current.",
+        "Use another method: the others need no training and are always current.",
     )
 
 
@@ -92,7 +92,7 @@ class _Training:
             self._report("reading", len(aligned), len(self._snapshot.people))
             with self._context.database.reading() as connection:
                 self._unchanged(connection)
-                faces = stored_faces(connection, person)
+                faces = stored_features(connection, person)
             aligned[key] = self._snapshot.gallery[key].aligned_images(faces)
         return aligned
 

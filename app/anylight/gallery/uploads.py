@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
+from anylight.detection.detections import TooManyFaces
 from anylight.detection.face import Face, Framing
-from anylight.detection.finding import Detection, dominant_face, find_faces
+from anylight.detection.finding import dominant_face
 from anylight.gallery.errors import Invalid, TooLarge
 from anylight.imaging.decoding import TooManyPixels, UnreadableImage, decode, without_metadata
 from anylight.imaging.picture import Picture
@@ -20,20 +21,13 @@ class Upload:
 
 def preview(upload: Upload, settings: Settings, max_side: int | None) -> tuple[bytes, str]:
     """The picture upright and with no metadata, and its media type."""
-    with _naming(upload):
+    with naming(upload):
         return without_metadata(upload.data, max_side, settings.max_pixels)
 
 
-def picture_and_faces(
-    upload: Upload, framing: Framing, settings: Settings, *, enrolling: bool = False
-) -> tuple[Picture, list[Detection]]:
-    with _naming(upload):
-        picture = decode(upload.data, settings.max_pixels, colour=False)
-    detections = find_faces(picture, framing, enrolling=enrolling)
-    if (count := sum(not one.doubtful for one in detections)) > settings.max_faces:
-        cause = f"It shows {count} faces, and the limit is {settings.max_faces}."
-        raise TooLarge("too_many_faces", f"{upload.filename}: {cause}")
-    return picture, detections
+def picture_of(upload: Upload, settings: Settings, colour: bool) -> Picture:
+    with naming(upload):
+        return decode(upload.data, settings.max_pixels, colour=colour)
 
 
 def subject_of(
@@ -51,16 +45,19 @@ def subject_of(
         return faces[index]
     boxes = [asdict(face.box) for face in faces]
     if index is None:
-        cause = f"It shows {len(faces)} faces and none clearly dominates. Crop it to one of them."
+        cause = f"It shows {len(faces)} faces and none clearly dominates. Pick one with ?face=."
         raise Invalid("several_faces", f"{name}: {cause}", boxes=boxes)
     cause = f"It has no face {index}. Its faces are numbered from 0 to {len(faces) - 1}."
     raise Invalid("no_such_face", f"{name}: {cause}", boxes=boxes)
 
 
 @contextmanager
-def _naming(upload: Upload) -> Iterator[None]:
+def naming(upload: Upload) -> Iterator[None]:
+    """What is wrong with a picture becomes a refusal that names its file."""
     try:
         yield
     except UnreadableImage as error:
         kind = TooLarge if isinstance(error, TooManyPixels) else Invalid
         raise kind(error.code, f"{upload.filename}: {error}") from error
+    except TooManyFaces as error:
+        raise TooLarge("too_many_faces", f"{upload.filename}: {error}") from error

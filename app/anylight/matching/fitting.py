@@ -9,6 +9,7 @@ from anylight.matching.codes import BANDS, encode, respond
 from anylight.matching.elastic import agreement, neighbourhoods
 from anylight.matching.refining import refine
 from anylight.matching.search import TRANSFORMS, search
+from anylight.matching.texture import texture_of
 
 _PROBE_SEED = 0
 
@@ -19,12 +20,14 @@ class Codes:
 
     coarse: Array
     fine: Array
+    texture: Floats
 
     @classmethod
     def of(cls, logs: list[Floats]) -> "Codes":
         """From a log canvas for each band."""
-        pairs = zip(logs, BANDS, strict=True)
-        return cls(*(encode(respond(log, _PROBE_SEED), band) for log, band in pairs))
+        responses = [respond(log, _PROBE_SEED) for log in logs]
+        coarse, fine = map(encode, responses, BANDS)
+        return cls(coarse, fine, texture_of(logs[0], responses[0], coarse))
 
     def transforms(self, templates: Array) -> tuple[Floats, Floats]:
         """The best transform on each `plain` template, (n, 4), and roughly its fit, (n,)."""

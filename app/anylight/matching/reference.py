@@ -17,9 +17,16 @@ class Reference:
     """The templates of heads who are nobody. They stand in for other people in a small gallery."""
     typical: Floats
     """Unit filters for the average head's coarse codes under several lights."""
+    contrast: Floats
+    """Of each cell of the average head, as `texture` measures it."""
 
 
 @cache
 def reference() -> Reference:
     arrays = unpack(FILE.read_bytes())
-    return Reference(arrays["slopes"], arrays["strangers"], arrays["typical"].astype("float32"))
+    return Reference(
+        arrays["slopes"],
+        arrays["strangers"],
+        arrays["typical"].astype("float32"),
+        arrays["contrast"],
+    )

@@ -1,4 +1,4 @@
-"""Clustering one person's images: which belong together, and how they lie on each other."""
+"""Sorting one person's images: which belong together, and how they lie on each other."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import numpy as np
 
 from anylight.arrays import Array, Floats, Mask
 from anylight.detection.face import Face
-from anylight.matching import evidence
+from anylight.matching import cohort as cohorts
 from anylight.matching.fitting import Codes, plain
 from anylight.matching.reference import reference
 from anylight.matching.transforms import warp_of
@@ -32,11 +32,14 @@ class Clustering:
     used: Mask
     """Odd images are left out, unless there is no telling which are the right ones."""
     clusters: list[Array]
-    """The images of each look of the person: a turn of the head, a smile, a pair of glasses."""
+    """The images of each appearance cluster: a turn of the head, a smile, a pair of glasses."""
 
 
-def cluster_images(faces: Sequence[Face]) -> Clustering:
-    """The result depends on the order of `faces` only where two are equally good."""
+def cluster_images(faces: Sequence[Face], known_alike: Mask) -> Clustering:
+    """`known_alike` (n, n) has the pairs that another cue takes for one person.
+
+    The result depends on the order of `faces` only where two are equally good.
+    """
     if len(faces) == 1:
         return Clustering(np.eye(3)[None], np.array([False]), np.array([True]), [np.array([0])])
     anchors = np.stack([templates_of([face], reference().slopes) for face in faces[:_MAX_ANCHORS]])
@@ -49,7 +52,7 @@ def cluster_images(faces: Sequence[Face]) -> Clustering:
     def warp(image: int, anchor: int) -> Floats:
         return warp_of(codes[image].exact_transform(anchors[anchor], transforms[image, anchor]))
 
-    odd, used = _odd_and_used(np.array(list(map(_matches, codes, cells))))
+    odd, used = _odd_and_used(np.array(list(map(_matches, codes, cells))), known_alike)
     likeness = cells.mean(axis=2) * used[:, None] * used[: len(anchors)]
     main = int(likeness.sum(axis=0).argmax())
     warps = np.stack([warp(image, main) for image in range(len(faces))])
@@ -62,13 +65,13 @@ def cluster_images(faces: Sequence[Face]) -> Clustering:
 
 def _matches(codes: Codes, cells: Floats) -> list[bool]:
     """Whether one image is likely the person of each anchor, judged on that one alone."""
-    scores = evidence.Cohort.among(cells[:0], rendered_cells(codes)).score(cells)
-    return [evidence.confidence(score, 1) >= _SAME_PERSON for score in scores]
+    scores = cohorts.Cohort.among(cells[:0], rendered_cells(codes)).score(cells)
+    return [cohorts.confidence(score, 1) >= _SAME_PERSON for score in scores]
 
 
-def _odd_and_used(alike: Mask) -> tuple[Mask, Mask]:
+def _odd_and_used(alike: Mask, known_alike: Mask) -> tuple[Mask, Mask]:
     """Chain images that match into groups. Those outside the one largest group are odd."""
-    linked = np.eye(len(alike), dtype=bool)
+    linked = np.eye(len(alike), dtype=bool) | known_alike
     linked[:, : alike.shape[1]] |= alike
     linked |= linked.T
     for _ in range(len(linked).bit_length()):

@@ -7,8 +7,8 @@ import numpy as np
 
 from anylight.arrays import Floats
 from anylight.detection.face import Face
-from anylight.matching import evidence
-from anylight.matching.evidence import Cohort
+from anylight.matching import cohort as cohorts
+from anylight.matching.cohort import Cohort
 from anylight.matching.fitting import Codes
 from anylight.matching.transforms import warp_of
 from anylight.recognition.coding import codes_of, rendered_cells
@@ -65,8 +65,8 @@ class Comparison:
 
     def confidence(self, key: str) -> float:
         """The chance that a stranger would fit nobody on the gallery as well as `key` fits."""
-        substance = evidence.substance(self.cells[self.rows[key]], self.gallery[key].facelike)
-        return substance * evidence.confidence(self.score(key), self.gallery.cluster_count)
+        substance = cohorts.substance(self.cells[self.rows[key]], self.gallery[key].facelike)
+        return substance * cohorts.confidence(self.score(key), self.gallery.cluster_count)
 
     def registered(self, key: str) -> Face:
         """The face laid on a person's crop: the same object, if it lies there already."""
@@ -90,10 +90,11 @@ class Comparison:
     def suspecting(self, *keys: str) -> "Comparison":
         return replace(self, suspects=keys)
 
-    def including(self, key: str) -> "Comparison":
-        """With somebody whom the shortlist may have passed over."""
-        own = [(key, n) for n in range(len(self.gallery[key].clusters))]
-        if not (missing := [cluster for cluster in own if cluster not in self.clusters]):
+    def including(self, *keys: str) -> "Comparison":
+        """With people whom the shortlist may have passed over."""
+        own = [(key, n) for key in keys for n in range(len(self.gallery[key].clusters))]
+        present = set(self.clusters)
+        if not (missing := [cluster for cluster in own if cluster not in present]):
             return self
         templates = self.gallery.templates(missing)
         transforms = self.codes.transforms(self.gallery.plain(missing))[0]
@@ -124,6 +125,6 @@ def _fitted(
 ) -> Comparison:
     cells = codes.cells(gallery.templates(clusters), transforms)
     rendered = (
-        cells[:0] if cohort - _MOST_SUSPECTS >= evidence.ENOUGH_OTHERS else rendered_cells(codes)
+        cells[:0] if cohort - _MOST_SUSPECTS >= cohorts.ENOUGH_OTHERS else rendered_cells(codes)
     )
     return Comparison(face, codes, gallery, clusters, transforms, cells, cohort, rendered)

@@ -18,6 +18,10 @@ class RejectReason(StrEnum):
     NO_MATCH = "no_match"
     AMBIGUOUS = "ambiguous"
     TOO_LITTLE_DETAIL = "too_little_detail"
+    TOO_SMALL = "too_small"
+    BLURRED = "blurred"
+    TURNED_AWAY = "turned_away"
+    SHARED_TRAIT = "shared_trait"
 
 
 class Evidence(NamedTuple):
@@ -26,6 +30,8 @@ class Evidence(NamedTuple):
     score: float
     confidence: float
     """The chance that a stranger would fit nobody in the gallery so well."""
+    rests_on_a_trait: bool = False
+    """It would be enough for a name, but for a mask, glasses or the like on both pictures."""
 
 
 @dataclass(frozen=True)
@@ -46,5 +52,17 @@ def decide(
         confidence = 0.0
     if confidence >= min_confidence:
         return Decision(confidence, None)
-    poor = quality.exposed < 1 / 4
-    return Decision(confidence, RejectReason.TOO_LITTLE_DETAIL if poor else RejectReason.NO_MATCH)
+    otherwise = RejectReason.SHARED_TRAIT if claimed.rests_on_a_trait else RejectReason.NO_MATCH
+    return Decision(confidence, _flaw(quality) or otherwise)
+
+
+def _flaw(quality: Quality) -> RejectReason | None:
+    """What is so wrong with the picture that an enrolled person might well be missed in it."""
+    flaws = {
+        RejectReason.TOO_LITTLE_DETAIL: quality.exposed < 1 / 4,
+        RejectReason.TOO_SMALL: quality.width < (36 if quality.length else 48),
+        RejectReason.TURNED_AWAY: quality.yaw > 40,
+        RejectReason.BLURRED: quality.sharpness < 0.55,
+    }
+    hidden = RejectReason.TOO_LITTLE_DETAIL if 0 < quality.length < 7 else None
+    return next((reason for reason, applies in flaws.items() if applies), hidden)

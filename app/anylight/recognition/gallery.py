@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
-from anylight.arrays import Array
+from anylight.arrays import Array, Floats
 from anylight.detection.face import Framing
 from anylight.matching.codes import CELLS
 from anylight.matching.scanning import scan, sketches
@@ -35,6 +36,18 @@ class _Shelf:
         ]
         clusters = [(key, n) for key in keys for n in range(len(people[key].clusters))]
         return cls(clusters, sketches(np.concatenate(templates)))
+
+
+@dataclass(frozen=True, eq=False)
+class Embeddings:
+    """Everybody's embedding, at a length of 1."""
+
+    keys: list[str]
+    directions: Floats
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {key: row for row, key in enumerate(self.keys)}
 
 
 class Gallery(Mapping[str, PersonModel]):
@@ -65,6 +78,13 @@ class Gallery(Mapping[str, PersonModel]):
             people.update(added)
         gallery.cluster_count = sum(len(shelf.clusters) for shelf in gallery._shelves)
         return gallery
+
+    @cached_property
+    def embeddings(self) -> Embeddings:
+        """Needs people who were enrolled with the networks."""
+        keys = [key for key, n in self.clusters() if n == 0]
+        means = np.array([self._people[key].embedding for key in keys])
+        return Embeddings(keys, means / np.linalg.norm(means, axis=1, keepdims=True))
 
     def only(self, key: str) -> "Gallery":
         return Gallery(self.framing).updated({key: self[key]})

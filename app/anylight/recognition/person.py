@@ -9,15 +9,18 @@ import numpy as np
 
 from anylight.arrays import Array, Floats, Mask, pack, unpack
 from anylight.detection.face import Face, Framing
-from anylight.detection.finding import crop_faceness
+from anylight.detection.tight import crop_faceness
 from anylight.detection.typical import LIKELY
+from anylight.matching.codes import CELLS
 from anylight.matching.reference import reference
+from anylight.matching.texture import anomalies
 from anylight.recognition.clustering import cluster_images
-from anylight.recognition.coding import templates_of
+from anylight.recognition.coding import codes_of, templates_of
+from anylight.recognition.features import Features
 from anylight.recognition.lighting import LightModel, learn_light
+from anylight.recognition.likeness import alike
 
-RECIPE = 1
-"""Raise this when faces or models are derived differently: stored ones are then rebuilt."""
+_ARRAYS = ("clusters", "textures", "face_cells", "embedding", "quality", "warps", "odd", "used")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +29,15 @@ class PersonModel:
 
     light: LightModel
     clusters: Array
-    """The relit templates of each cluster: (clusters, bands, lights, 2, CELLS)."""
+    """The relit templates of each appearance cluster: (clusters, bands, lights, 2, CELLS)."""
+    textures: Floats
+    """Of each cluster: (clusters, 5, CELLS)."""
+    face_cells: Floats
+    """Where the images show a face that is only a part of them, or else zeros."""
+    embedding: Floats
+    """The mean of the images' embeddings, so shorter where they differ. Empty if they have none."""
+    quality: Floats
+    """The images' mean `Quality`."""
     warps: Floats
     odd: Mask
     used: Mask
@@ -38,48 +49,69 @@ class PersonModel:
         """Orders people by content, so that nothing depends on the order of enrolment."""
         return hashlib.sha256(self.clusters[0, 0, 0]).digest()
 
-    def aligned_images(self, faces: Sequence[Face]) -> Floats:
-        """The (n, SIDE²) images that the model was learnt from, given the same faces."""
-        return _images(_aligned([faces[n] for n in _order(faces)], self.warps), self.used)
+    def aligned_images(self, images: Sequence[Features]) -> Floats:
+        """The (n, SIDE²) vectors that the model was learnt from, given the same images."""
+        faces = [images[n].face for n in _order(images)]
+        return _vectors(_aligned(faces, self.warps), self.used)
 
-    def odd_ones(self, faces: Sequence[Face]) -> list[int]:
-        """Positions, among the faces it was learnt from, of those unlike the person's others."""
-        return sorted(n for n, odd in zip(_order(faces), self.odd, strict=True) if odd)
+    def odd_ones(self, images: Sequence[Features]) -> list[int]:
+        """Positions, among the images it was learnt from, of those unlike the person's others."""
+        return sorted(n for n, odd in zip(_order(images), self.odd, strict=True) if odd)
 
     def to_bytes(self) -> bytes:
-        own = {"views": self.clusters, "warps": self.warps, "odd": self.odd, "used": self.used}
+        own = {name: getattr(self, name) for name in _ARRAYS}
         return pack(self.light.to_arrays() | own | {"facelike": np.array(self.facelike)})
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "PersonModel":
         arrays = unpack(data)
-        own = {name: arrays[name] for name in ("warps", "odd", "used")} | {
-            "clusters": arrays["views"]
-        }
+        own = {name: arrays[name] for name in _ARRAYS}
         return cls(LightModel.from_arrays(arrays), facelike=bool(arrays["facelike"]), **own)
 
 
-def learn_person(faces: Sequence[Face], framing: Framing) -> PersonModel:
-    """Learn from one face or more, in any order."""
-    faces = [faces[n] for n in _order(faces)]
-    found = cluster_images(faces)
+def learn_person(images: Sequence[Features], framing: Framing) -> PersonModel:
+    """Learn from one image or more, in any order."""
+    images = [images[n] for n in _order(images)]
+    faces = [image.face for image in images]
+    embeddings = np.array(
+        [() if one.embedding is None else one.embedding for one in images], np.float32
+    )
+    found = cluster_images(
+        faces, alike(embeddings, embeddings) if embeddings.size else np.eye(len(faces), dtype=bool)
+    )
     aligned = _aligned(faces, found.warps)
-    clusters = [
-        templates_of([aligned[n] for n in members], reference().slopes)
-        for members in found.clusters
-    ]
-    light = learn_light(_images(aligned, found.used))
-    facelike = framing is Framing.FACE or any(crop_faceness(face) >= LIKELY for face in aligned)
-    return PersonModel(light, np.stack(clusters), found.warps, found.odd, found.used, facelike)
+    within = [image.face_cells for image in images if image.face_cells is not None]
+    slopes = reference().slopes
+    return PersonModel(
+        light=learn_light(_vectors(aligned, found.used)),
+        clusters=np.stack(
+            [templates_of([aligned[n] for n in own], slopes) for own in found.clusters]
+        ),
+        textures=np.stack([_texture([aligned[n] for n in own]) for own in found.clusters]),
+        face_cells=np.mean(within or [np.zeros(CELLS)], axis=0).astype(np.float16),
+        embedding=embeddings[found.used].mean(axis=0),
+        quality=np.array([image.quality for image in images])[found.used].mean(axis=0),
+        warps=found.warps,
+        odd=found.odd,
+        used=found.used,
+        facelike=framing is Framing.FACE or any(crop_faceness(face) >= LIKELY for face in aligned),
+    )
 
 
-def _order(faces: Sequence[Face]) -> list[int]:
-    return sorted(range(len(faces)), key=lambda n: faces[n].fingerprint)
+def _texture(faces: Sequence[Face]) -> Floats:
+    """Of the one that is least like a bare face: a mean would hide what only that one shows."""
+    textures = np.array([codes_of(face).texture for face in faces])
+    strangest = anomalies(textures, reference().contrast).sum(axis=(1, 2)).argmax()
+    return np.asarray(textures[strangest], np.float16)
+
+
+def _order(images: Sequence[Features]) -> list[int]:
+    return sorted(range(len(images)), key=lambda n: images[n].face.fingerprint)
 
 
 def _aligned(faces: Sequence[Face], warps: Floats) -> list[Face]:
     return [face.moved(warp) for face, warp in zip(faces, warps, strict=True)]
 
 
-def _images(faces: Sequence[Face], used: Mask) -> Floats:
+def _vectors(faces: Sequence[Face], used: Mask) -> Floats:
     return np.stack([faces[n].vector() for n in np.flatnonzero(used).tolist()])

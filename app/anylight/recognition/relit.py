@@ -1,6 +1,4 @@
-"""The default method."""
-
-from dataclasses import dataclass
+"""Ranking by relit templates alone."""
 
 import cv2
 import numpy as np
@@ -23,7 +21,6 @@ _BACKDROP = 0.12
 _SHADING_SPREAD = 2.5
 
 
-@dataclass(frozen=True)
 class Relit:
     def rank(self, scores: Scores, gallery: Gallery, top_k: int) -> list[Candidate]:
         found = scores.relit

@@ -1,7 +1,11 @@
-"""One face scored against a gallery."""
+"""One face scored against a gallery, by each cue."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from anylight.arrays import Floats
 from anylight.detection.face import Face
 from anylight.recognition.comparison import Comparison, compare
 from anylight.recognition.features import Features
@@ -9,12 +13,33 @@ from anylight.recognition.gallery import Gallery
 from anylight.recognition.shortlist import QUICK
 
 _SETTLED = 0.9999
+_PLAIN_COSINE = 0.6
+_SEES_WELL = 9
+"""From this length of the embedding, the nearest by cosine are shortlist enough."""
+_CONTENDERS = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
     features: Features
     relit: Comparison
+    cosines: Floats | None = None
+    """With everybody, in the order of `Gallery.embeddings`. None without an embedding."""
+
+    def cosines_of(self, keys: Sequence[str]) -> Floats:
+        assert self.cosines is not None
+        rows = self.relit.gallery.embeddings.rows
+        return self.cosines[[rows[key] for key in keys]]
+
+    def nearest(self, count: int) -> list[str]:
+        """By cosine, best first."""
+        return _nearest(self.cosines, self.relit.gallery, count)
+
+    def contenders(self) -> list[str]:
+        """The few whom either cue puts first."""
+        return list(
+            dict.fromkeys([*list(self.relit.rows)[:_CONTENDERS], *self.nearest(_CONTENDERS)])
+        )
 
 
 def score(features: Features, gallery: Gallery) -> Scores:
@@ -24,18 +49,36 @@ def score(features: Features, gallery: Gallery) -> Scores:
     person. And the search moves whole cells by whole pixels, which blurs a turned face, so it is
     laid exactly on its best candidate and compared once more.
     """
-    relit = compare(features.face, gallery)
-    if not _settled(relit) and not QUICK.covers(gallery):
-        relit = relit.thoroughly()
-    if not _settled(relit) and (moved := relit.registered(relit.best)) is not features.face:
-        relit = relit.again(moved)
-    return Scores(features, relit)
+    cosines = (
+        None if features.embedding is None else gallery.embeddings.directions @ features.embedding
+    )
+    nearest = _nearest(cosines, gallery, _CONTENDERS)
+    relit = compare(features.face, gallery).including(*nearest)
+    if not (_settled(relit) or QUICK.covers(gallery) or features.quality.length >= _SEES_WELL):
+        relit = relit.thoroughly().including(*nearest)
+    plain = cosines is not None and (cosines >= _PLAIN_COSINE).sum() == 1
+    if not (plain or _settled(relit)):
+        moved = relit.registered(relit.best)
+        relit = relit if moved is features.face else relit.again(moved)
+    return Scores(features, relit, cosines)
 
 
-def register(scores: Scores) -> Face:
-    """The face laid exactly on whoever it fits best."""
-    return scores.relit.registered(scores.relit.best)
+def register(scores: Scores, key: str | None = None) -> Face:
+    """The face laid exactly on a person, by default on whoever `relit` finds that it fits best."""
+    return (
+        scores.relit.including(key).registered(key)
+        if key
+        else scores.relit.registered(scores.relit.best)
+    )
 
 
 def _settled(relit: Comparison) -> bool:
     return relit.confidence(relit.best) >= _SETTLED
+
+
+def _nearest(cosines: Floats | None, gallery: Gallery, count: int) -> list[str]:
+    if cosines is None:
+        return []
+    count = min(count, len(cosines))
+    rows = np.sort(np.argpartition(-cosines, count - 1)[:count])
+    return [gallery.embeddings.keys[row] for row in rows[np.argsort(-cosines[rows], kind="stable")]]

@@ -1,18 +1,73 @@
-"""From scores to the evidence for one person, and for their closest rival."""
+"""From each cue's scores to the evidence for one person, and for their closest rival."""
 
-from anylight.recognition.decision import CLOSE, Evidence
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import NormalDist
+
+import numpy as np
+
+from anylight.arrays import Floats
+from anylight.recognition import embedding_cue, relit_cue
+from anylight.recognition.decision import CLOSE, MIN_CONFIDENCE, Evidence
 from anylight.recognition.scores import Scores
 
+_NORMAL = NormalDist()
+_FEWEST_CHANCES = 8
+"""A small gallery cannot reveal what strangers have in common with its people, so it is held to
+the threshold of this many."""
+_BLIND, _SIGHTED = 4, 9
+"""Lengths of the embedding."""
+_CORRELATION = 0.35
+"""Between the two cues, for a stranger."""
 
-def weigh(scores: Scores, key: str) -> tuple[Evidence, Evidence | None]:
-    relit = scores.relit.including(key)
-    confidence = relit.confidence(key)
-    rival = next((other for other in relit.rows if other != key), None)
-    if rival is None or relit.score(rival) < CLOSE * relit.score(key):
-        return Evidence(relit.score(key), confidence), None
+
+def weigh(scores: Scores, key: str, *, with_relit: bool = True) -> tuple[Evidence, Evidence | None]:
+    """By both cues where there are both, unless the embedding is wanted alone."""
+    scores = replace(scores, relit=scores.relit.including(key))
+    keys = list(dict.fromkeys([key, *scores.contenders()]))
+    claimed, *others = _evidence(scores, keys, with_relit)
+    rival = max(range(len(others)), key=lambda n: others[n].score, default=None)
+    if rival is None or others[rival].score < CLOSE * claimed.score:
+        return claimed, None
     # Each of two twins would make the other's fit look usual, so both are set aside.
-    relit = relit.suspecting(key, rival)
-    return (
-        Evidence(relit.score(key), confidence),
-        Evidence(relit.score(rival), relit.confidence(rival)),
+    pair = [key, keys[1 + rival]]
+    apart = _evidence(replace(scores, relit=scores.relit.suspecting(*pair)), pair, with_relit)
+    return claimed._replace(score=apart[0].score), apart[1]
+
+
+def fused(scores: Scores, keys: Sequence[str]) -> tuple[Floats, Floats]:
+    """Both cues as one z-score for each person: on `relit`'s word, and allowing for shared traits.
+
+    The embedding may speak alone, since a turned head leaves `relit` nothing. `relit` always has
+    the embedding's word added, for as much as the network can see.
+    """
+    sight = float(np.interp(scores.features.quality.length, (_BLIND, _SIGHTED), (0.2, 1)))
+    by_embedding = sight * embedding_cue.z_scores(scores, keys)
+    spread = math.sqrt(1 + sight**2 + 2 * _CORRELATION * sight)
+    naming = _NORMAL.inv_cdf(MIN_CONFIDENCE ** (1 / _chances(scores)))
+    bare, own = (
+        np.maximum(by_embedding, (by_embedding + by_relit) / spread)
+        for by_relit in relit_cue.z_scores(scores.relit, keys, naming)
     )
+    return bare, own
+
+
+def _evidence(scores: Scores, keys: Sequence[str], with_relit: bool) -> list[Evidence]:
+    if scores.cosines is None:
+        strengths = np.array([scores.relit.score(key) for key in keys])
+        hoped, sure = relit_cue.confidences(scores.relit, keys)
+    else:
+        chances = _chances(scores)
+        bare, strengths = (
+            fused(scores, keys) if with_relit else [embedding_cue.z_scores(scores, keys)] * 2
+        )
+        hoped, sure = (
+            np.array([_NORMAL.cdf(z) ** chances for z in each]) for each in (bare, strengths)
+        )
+    spoilt = (sure < MIN_CONFIDENCE) & (hoped >= MIN_CONFIDENCE)
+    return list(map(Evidence, strengths.tolist(), sure.tolist(), spoilt.tolist()))
+
+
+def _chances(scores: Scores) -> int:
+    return max(len(scores.relit.gallery), _FEWEST_CHANCES)

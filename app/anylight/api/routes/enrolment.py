@@ -26,15 +26,24 @@ _PICTURE = picture("Upright, and with no metadata.", "image/jpeg", "image/png")
     responses=errors(409, 415, 507),
     openapi_extra=Terms(fields=("person", "file"), many_files=True).openapi(),
 )
-async def enroll(call: Call, collection: Collection = DEFAULT_COLLECTION) -> replies.Enrolment:
-    """Creates the person if need be, and takes effect at once for `relit` and `pa_ransac`.
+async def enroll(
+    call: Call,
+    collection: Collection = DEFAULT_COLLECTION,
+    face: Annotated[
+        int | None, Query(ge=0, description="Which face, from 0. By default the dominant one.")
+    ] = None,
+    force: Annotated[
+        bool, Query(description="Take a photo that looks like another person.")
+    ] = False,
+) -> replies.Enrolment:
+    """Creates the person if need be, and takes effect at once for every method but `svm`.
 
-    One photo works. Three or more, in one pose under different lights, work better. A file that
-    the person has already is stored once. If every file is refused, so is the request.
+    One photo works. Three or more work better, and the advice says which. A file that the person
+    has already is stored once. If every file is refused, so is the request.
     """
     service = call.service
     done = await service.write(
-        enrolment.enrol, service.context, collection, call.person, call.uploads
+        enrolment.enrol, service.context, collection, call.person, call.uploads, face, force
     )
     faults = [
         (each.upload.filename, problems.of_refusal(call, each.refusal))
@@ -50,7 +59,11 @@ async def enroll(call: Call, collection: Collection = DEFAULT_COLLECTION) -> rep
     if done.profile is None:
         raise _all_refused([fault for _, fault in faults], refused)
     stored = [
-        replies.EnrolledImage(**vars(each.image), new=each.is_new)
+        replies.EnrolledImage(
+            **vars(each.image),
+            new=each.is_new,
+            box=replies.Box.model_validate(done.profile.boxes[each.image.id]),
+        )
         for each in done.submissions
         if each.image
     ]

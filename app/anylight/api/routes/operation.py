@@ -9,6 +9,7 @@ from anylight.api.calls import Call, Route
 from anylight.api.manual import Terms, errors
 from anylight.gallery import collections
 from anylight.gallery.names import DEFAULT_COLLECTION
+from anylight.gallery.provisioning import HOW_TO_GET_THEM, WITHOUT
 
 router = APIRouter(route_class=Route, tags=["Operation"], responses=errors())
 
@@ -19,7 +20,9 @@ router = APIRouter(route_class=Route, tags=["Operation"], responses=errors())
 async def health(call: Call) -> replies.Health:
     """200 once the models are loaded, for as long as the database answers. It needs no key."""
     await call.service.read(call.service.context.snapshots.current, DEFAULT_COLLECTION)
-    return replies.Health(status="ok")
+    # The cause can hold a path, and anybody may ask.
+    notice = None if call.service.context.networks else f"{WITHOUT} {HOW_TO_GET_THEM}"
+    return replies.Health(status="ok", networks=notice is None, notice=notice)
 
 
 @router.get(

@@ -25,13 +25,16 @@ MinConfidence = Annotated[
 ]
 View = Literal["input", "projection", "cleaned", "noise_mask", "panel"]
 
+_METHODS = (
+    "By default `fused` with face framing and the networks, or else `relit`. `svm` needs `/train`."
+)
 _NO_FACE = "No face was found. Look at the camera from closer by, and try again."
-_NO_MATCH = "The face does not fit this person well enough. Look straight at the camera."
+_NO_MATCH = "The face does not fit this person well enough."
 _REASONS = {
     RejectReason.NOBODY_ENROLLED: "Nobody is enrolled in this collection. Enrol with POST /enroll.",
     RejectReason.NO_MATCH: (
-        "Nobody enrolled fits well enough. If this person is enrolled, have them look straight at "
-        "the camera with the face uncovered, or enrol more photos taken by this camera."
+        "Nobody enrolled is like this. If this person is enrolled, enrol more photos of them "
+        "taken by this camera."
     ),
     RejectReason.AMBIGUOUS: (
         "Two enrolled people fit equally well. If they are one person, delete one of the two. "
@@ -40,7 +43,16 @@ _REASONS = {
     RejectReason.TOO_LITTLE_DETAIL: (
         "Too little of a face shows to tell. Add light, come closer or uncover the face."
     ),
+    RejectReason.TOO_SMALL: "The face is too small to tell. Come closer, or send a larger picture.",
+    RejectReason.BLURRED: "The face is too blurred to tell. Hold still, add light or focus.",
+    RejectReason.TURNED_AWAY: "The face is turned too far away to tell. Look towards the camera.",
+    RejectReason.SHARED_TRAIT: (
+        "What fits an enrolled photo is something on both pictures, such as a mask, glasses or a "
+        "backdrop, and the rest is not enough. Try without it, and enrol a plain photo."
+    ),
 }
+_OF_THE_GALLERY = (RejectReason.AMBIGUOUS, RejectReason.SHARED_TRAIT)
+"""These tell of a near miss, and the others of the picture alone."""
 
 
 @router.post(
@@ -52,7 +64,7 @@ _REASONS = {
 async def recognize(
     call: Call,
     collection: Collection = DEFAULT_COLLECTION,
-    method: Annotated[Method, Query(description="`svm` needs `/train` first.")] = Method.RELIT,
+    method: Annotated[Method | None, Query(description=_METHODS)] = None,
     top_k: Annotated[int, Query(ge=1, le=1000, description="Candidates for each face.")] = 5,
     min_confidence: MinConfidence = MIN_CONFIDENCE,
     explain: Annotated[bool, Query(description="Add a reconstruction and a noise mask.")] = False,
@@ -73,11 +85,13 @@ async def recognize(
             explain,
         )
         faces = [_face(result, door) for result in seen.results]
-        return replies.Recognition(method=method, width=seen.width, height=seen.height, faces=faces)
+        return replies.Recognition(
+            method=seen.method, width=seen.width, height=seen.height, faces=faces
+        )
 
     reply = await call.service.compute(work)
     for outcome in [face.reason_code or "named" for face in reply.faces] or ["no_face"]:
-        call.state.metrics.decided(method, outcome)
+        call.state.metrics.decided(reply.method, outcome)
     return reply
 
 
@@ -104,10 +118,7 @@ async def verify(
     outcome = "match" if match else "no_match" if verdict.box else "no_face"
     call.state.metrics.decided("verify", outcome)
     reason = {"no_match": _NO_MATCH, "no_face": _NO_FACE}.get(outcome)
-    if (
-        verdict.reject_reason in (RejectReason.AMBIGUOUS, RejectReason.TOO_LITTLE_DETAIL)
-        and not door
-    ):
+    if verdict.box and verdict.reject_reason not in (None, RejectReason.NO_MATCH) and not door:
         reason = _REASONS[verdict.reject_reason]
     return replies.Verification(
         match=match,
@@ -159,17 +170,23 @@ def _at_the_door(call: Call, min_confidence: float) -> bool:
 def _face(result: FaceResult, door: bool) -> replies.Face:
     """A door learns nothing of a near miss, which would let a picture be tuned until it passes."""
     candidates = [
-        replies.Candidate(person=name, score=candidate.score, support=candidate.support)
-        for name, candidate in result.candidates.items()
+        replies.Candidate(
+            person=person.name,
+            person_id=person.id,
+            score=candidate.score,
+            support=candidate.support,
+        )
+        for person, candidate in result.candidates.items()
     ]
     reject_reason = (
         RejectReason.NO_MATCH
-        if door and result.reject_reason is RejectReason.AMBIGUOUS
+        if door and result.reject_reason in _OF_THE_GALLERY
         else result.reject_reason
     )
     return replies.Face(
         box=replies.Box.model_validate(result.box),
-        person=result.name,
+        person=result.person.name if result.person else None,
+        person_id=result.person.id if result.person else None,
         confidence=0 if door and reject_reason else result.confidence,
         reason=reject_reason and _REASONS[reject_reason],
         reason_code=reject_reason,

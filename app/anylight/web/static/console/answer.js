@@ -5,6 +5,8 @@ import { gainFor, pngUrl, trustedShare } from "./pixels.js";
 
 const CONFIDENCE = "The chance that a stranger would fit nobody in this collection this well.";
 const RANKED_BY = {
+  fused: "fused weighs the embedding and relit, each by how much it can see.",
+  embedding: "embedding compares what a neural network makes of the two faces.",
   relit: "relit gives each person the picture’s light, then compares fine detail.",
   pa_ransac: "pa_ransac finds the light under which most pixels agree with each person.",
   svm: "svm has every pair of people compete for the picture.",

@@ -3,22 +3,28 @@
 import { call, preview } from "./api.js";
 import { $, counted, fill, h } from "./dom.js";
 import { receiveFiles } from "./files.js";
+import { hasEmbedding } from "./networks.js";
 import { adviceNotes, photoTile } from "./photos.js";
 import { collectionName, go } from "./place.js";
 import { act, clearProblems, onSubmit } from "./problems.js";
 import { useWebcam } from "./webcam.js";
 
 const BATCH = 10;
-const POSES = [
+const ANGLES = ["Look straight at the camera.", "Turn a little to your left.", "Now a little to your right."];
+const LIGHTS = [
   "Look straight at the camera, with the light in front of you.",
   "Keep still, and move the light a little to your left.",
   "Now move it a little to your right.",
   "Now hold it a little above you.",
 ];
-// The server's words for this end in a curl line.
-const NO_FACE =
-  "No face was found. Use a photo that looks at the camera. " +
-  "For objects, make a collection of whole images on the People page.";
+// The server's words for these are for programs.
+const REWORDED = {
+  no_face:
+    "No face was found. Use a photo that looks at the camera. " +
+    "For objects, make a collection of whole images on the People page.",
+  several_faces: "It shows several faces, and none clearly dominates. Crop it to one of them.",
+  another_person: "It shows somebody other than this person’s enrolled photos do.",
+};
 
 const nameField = $("enrol-name");
 /** The tile of each file that waits to be sent. */
@@ -77,7 +83,13 @@ function labelButton() {
 async function enrol() {
   if (!staged.size) throw new Error("Add a photo first: drop one, choose one or use the webcam.");
   const [query, person, files] = [{ collection: collectionName() }, nameField.value, [...staged.keys()]];
+  await send(query, person, files);
+}
+
+async function send(query, person, files) {
   const replies = [];
+  const doubted = [];
+  const insist = () => send({ ...query, force: true }, person, doubted);
   fill($("enrolment"));
   while (files.length) {
     const form = { person, files: files.splice(0, BATCH) };
@@ -86,18 +98,24 @@ async function enrol() {
       return { refused: error.refused };
     });
     replies.push(reply);
+    const strange = reply.refused.filter(({ code }) => code === "another_person");
+    doubted.push(...form.files.filter((file) => strange.some(({ filename }) => filename === file.name)));
     form.files.forEach(unstage);
-    fill($("enrolment"), outcome(replies));
+    fill($("enrolment"), outcome(replies, insist));
   }
   if (replies.some((reply) => reply.person)) inherited = person;
   $("enrolment").scrollIntoView({ block: "nearest" });
 }
 
-function outcome(replies) {
+function outcome(replies, insist) {
   const refusals = replies
     .flatMap((reply) => reply.refused)
-    .map(({ filename, code, reason }) => (code === "no_face" ? `${filename}: ${NO_FACE}` : reason))
+    .map(({ filename, code, reason }) => (code in REWORDED ? `${filename}: ${REWORDED[code]}` : reason))
     .map((reason) => h("p.note.bad", {}, h("strong", {}, "Refused"), reason));
+  if (replies.some((reply) => reply.refused.some(({ code }) => code === "another_person"))) {
+    const button = h("button", { onclick: () => act(button, insist) }, "It is the same person: enrol anyway");
+    refusals.push(h("div.row", {}, button));
+  }
   const accepted = replies.filter((reply) => reply.person);
   if (!accepted.length) return h("div.card.stack", {}, h("h2", {}, "Nothing was enrolled"), refusals);
 
@@ -124,7 +142,7 @@ function outcome(replies) {
     refusals,
     advice.length
       ? adviceNotes(advice)
-      : h("p.note.good", {}, h("strong", {}, "Next: try it"), "The photos cover enough lights."),
+      : h("p.note.good", {}, h("strong", {}, "Next: try it"), "These photos are enough."),
     h(
       "div.row",
       {},
@@ -139,10 +157,11 @@ onSubmit($("enrol-form"), enrol);
 
 $("enrol-webcam").onclick = () =>
   act($("enrol-webcam"), () => {
+    const steps = hasEmbedding() ? ANGLES : LIGHTS;
     let taken = 0;
-    return useWebcam(POSES[0], (photo) => {
+    return useWebcam(steps[0], (photo) => {
       stage([photo]);
       taken += 1;
-      return POSES[taken] && `${counted(taken, "photo")} taken. ${POSES[taken]}`;
+      return steps[taken] && `${counted(taken, "photo")} taken. ${steps[taken]}`;
     });
   });

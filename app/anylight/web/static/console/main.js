@@ -4,6 +4,7 @@ import { loadCollection } from "./collections.js";
 import { $, latestOnly } from "./dom.js";
 import { showEnrol } from "./enrol.js";
 import { takeKeyFromLink } from "./key.js";
+import { showNetworks } from "./networks.js";
 import { showPeople } from "./people.js";
 import { pageName } from "./place.js";
 import { clearProblems } from "./problems.js";
@@ -17,6 +18,7 @@ async function show() {
   takeKeyFromLink();
   const signal = begin();
   const collection = await loadCollection(signal);
+  await showNetworks(collection, signal);
   const page = Object.hasOwn(PAGES, pageName()) ? pageName() : "recognise";
   for (const name of Object.keys(PAGES)) {
     $(`${name}-page`).hidden = name !== page;

@@ -17,7 +17,7 @@ ENOUGH_OTHERS = 12
 _RENDERED_WORTH = 3
 """How many real people the rendered heads count for when there are no others."""
 _USUAL_AGREEMENT = 0.1
-_GREATEST_LEAD = 3.5
+_GREATEST_Z = 3.5
 """Or one trait that the other people lack, shared with a stranger, could carry a name."""
 
 # Against one cluster, at most one stranger in 100 passes _HUNDREDTH. Each _DECADE more is ten
@@ -54,10 +54,10 @@ class Cohort:
 
     def z_scores(self, cells: Floats) -> Floats:
         """How far each cell fits better than usual, in spreads. One that does not has no vote."""
-        return np.asarray(np.clip((cells - self.mean) / self.spread, 0, _GREATEST_LEAD))
+        return np.asarray(np.clip((cells - self.mean) / self.spread, 0, _GREATEST_Z))
 
     def score(self, cells: Floats) -> Floats:
-        """The root mean square lead. Strangers get about 0.7."""
+        """The root mean square z-score. Strangers get about 0.7."""
         return np.asarray(np.sqrt(np.square(self.z_scores(cells)).mean(axis=-1)))
 
 
@@ -72,8 +72,12 @@ def substance(cells: Floats, facelike: bool) -> float:
 
     A score is relative, so by chance even noise fits one person unusually well now and then.
     """
-    best = np.sort(cells)[-_BEST_CELLS:].mean() - (0 if facelike else _FOR_THINGS)
+    best = best_agreement(cells) - (0 if facelike else _FOR_THINGS)
     return float(np.interp(best, (_CHANCE, _SUBSTANTIAL), (0, 1)))
+
+
+def best_agreement(cells: Floats) -> float:
+    return float(np.sort(cells)[-_BEST_CELLS:].mean())
 
 
 def _clarity(usual: float) -> float:

@@ -1,0 +1,79 @@
+"""What each cell of one picture is like by itself, and where that is unlike bare skin."""
+
+import numpy as np
+from numba import njit
+
+from anylight.arrays import Array, Floats
+from anylight.matching.bits import differing
+from anylight.matching.codes import CELL_BITS, CELLS, COARSE, GRID, MARGIN
+
+CONTRAST, STRIPES, SMOOTHNESS, REPEATS, BRIGHTNESS = range(5)
+"""The rows of a texture."""
+ANOMALIES = ("edged", "harsh", "faint", "striped", "smooth", "grainy", "repeating")
+
+_NEAR = np.array([(0, 3), (3, 0), (2, 2), (2, -2)])
+"""Far enough that skin no longer agrees with itself."""
+_FAR = np.array(
+    [(y, x) for y in range(9) for x in range(-8, 9) if np.hypot(y, x) > 4 and (y, x) > (0, 0)]
+)
+_HALF_CELL = 2 * COARSE.stride
+_INSIDE = slice(round(MARGIN * COARSE.side), -round(MARGIN * COARSE.side))
+
+
+def texture_of(log: Floats, responses: Floats, words: Array) -> Floats:
+    """From a coarse log canvas, its responses and its words: (5, CELLS).
+
+    Contrast and brightness are logarithms. Stripes and smoothness are how far the codes agree with
+    themselves a few pixels away: in the best direction, and on average. Repeats are the same
+    further away, at the one shift that suits the whole picture.
+    """
+    inside = responses[:, _INSIDE, _INSIDE]
+    power = _by_cell(np.einsum("fyx,fyx->yx", inside, inside))
+    itself, afar = (_self_agreement(words, COARSE.corners, shifts) for shifts in (_NEAR, _FAR))
+    repeats = afar[afar.sum(axis=1).argmax()]
+    contrast = np.log(power + 1e-4) / 2
+    brightness = np.log(_by_cell(np.exp(log[_INSIDE, _INSIDE])))
+    return np.array(
+        [contrast, itself.max(axis=0), itself.mean(axis=0), repeats, brightness], np.float32
+    )
+
+
+@njit(cache=True, nogil=True)
+def _self_agreement(words: Array, corners: Array, shifts: Array) -> Floats:
+    """Each cell's share of agreeing bits less a half, at each shift: (shifts, CELLS)."""
+    shares = np.empty((len(shifts), CELLS), np.float32)
+    for n in range(len(shifts)):
+        down, across = shifts[n]
+        for cell in range(CELLS):
+            top, x = corners[cell]
+            wrong = 0
+            for y in top, top + _HALF_CELL:
+                wrong += differing(words[y, x], words[y + down, x + across])
+            shares[n, cell] = 0.5 - wrong / CELL_BITS
+    return shares
+
+
+def _by_cell(values: Floats) -> Floats:
+    return np.asarray(
+        values.reshape(GRID, -1, GRID, len(values) // GRID).mean(axis=(1, 3))
+    ).reshape(CELLS)
+
+
+def anomalies(textures: Floats, usual_contrast: Floats) -> Floats:
+    """How far each cell is past what a face shows, in each of ANOMALIES: (..., 7, CELLS).
+
+    Frames and stickers have edges where a face has none. Blur leaves it faint and smooth. Bands
+    are stripes, a dirty lens is grain, and a mesh repeats.
+    """
+    contrast = textures[..., CONTRAST, :] - usual_contrast
+    stripes, smoothness = textures[..., STRIPES, :], textures[..., SMOOTHNESS, :]
+    excesses = [
+        np.minimum(contrast - np.median(contrast, axis=-1, keepdims=True) - 0.4, 1.5),
+        np.minimum(contrast - 0.3, 1.5),
+        np.minimum(-contrast - 0.9, 1),
+        np.minimum(5 * (stripes - 0.12), 1),
+        np.minimum(5 * (smoothness - 0.03), 1),
+        np.minimum(10 * (-smoothness - 0.02), 1),
+        np.minimum(5 * (textures[..., REPEATS, :] - 0.1), 1),
+    ]
+    return np.asarray(np.maximum(np.stack(excesses, axis=-2), 0))

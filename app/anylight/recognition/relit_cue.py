@@ -1,0 +1,94 @@
+"""Whether `relit`'s agreement comes from the person's own features.
+
+Whatever a probe shares with one enrolled image, and the cohort lacks, scores like identity: a mask,
+glasses, blur, a backdrop. It shows as agreement where both pictures are unlike a bare face, while
+the parts that plainly are a face fit no better than anybody's. A shadow or a cover on the probe
+alone is neither, and so does not count.
+"""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from anylight.arrays import Floats
+from anylight.matching import cohort as cohorts
+from anylight.matching.backdrop import subject_agrees
+from anylight.matching.codes import GRID
+from anylight.matching.reference import reference
+from anylight.matching.texture import ANOMALIES, anomalies
+from anylight.recognition.calibration import Terms, calibration, linear
+from anylight.recognition.comparison import Comparison
+
+_OWN_AT_ONE_IN_100 = 0.5
+"""The log odds that one in 100 strangers reach, of those who share a trait."""
+_DECADE = 1.5
+_HOPELESS = 1e-6
+_CHANCE, _PLAIN_FACE = 0.085, 0.135
+"""A cell's usual agreement where it shows no face, and where it plainly shows one."""
+_STRANGERS_SCORE, _SCORE_SPREAD = 0.72, 0.2
+_ODDS_SPREAD = 1.5
+
+
+def confidences(relit: Comparison, keys: Sequence[str]) -> tuple[Floats, Floats]:
+    """The chance that a stranger would fit nobody so well: if bare, and whatever is shared."""
+    bare = np.array([relit.confidence(key) for key in keys])
+    own = bare.copy()
+    # Most candidates are out of the question already.
+    if faces := [
+        n for n, key in enumerate(keys) if bare[n] > _HOPELESS and relit.gallery[key].facelike
+    ]:
+        odds = own_features(relit, [keys[n] for n in faces])
+        own[faces] *= np.exp(-(10 ** ((_OWN_AT_ONE_IN_100 - odds) / _DECADE)) / 100)
+    for n, key in enumerate(keys):
+        if not (person := relit.gallery[key]).facelike:
+            row = relit.rows[key]
+            textures = relit.codes.texture, person.textures[relit.clusters[row][1]]
+            own[n] *= subject_agrees(relit.cells[row], *textures, person.face_cells)
+    return bare, own
+
+
+def z_scores(relit: Comparison, keys: Sequence[str], naming: float) -> tuple[Floats, Floats]:
+    """The same two, each about a standard normal for a stranger. `naming` is what a name needs."""
+    rows = [relit.rows[key] for key in keys]
+    bare = (relit.scores[rows] - _STRANGERS_SCORE) / _SCORE_SPREAD
+    # Noise can fit one person unusually well, but then no part of it truly fits.
+    hollow = [cohorts.substance(relit.cells[row], facelike=True) < 1 for row in rows]
+    bare = np.where(hollow, np.minimum(bare, naming), bare)
+    own = naming + (own_features(relit, keys) - _OWN_AT_ONE_IN_100) / _ODDS_SPREAD
+    return bare, np.minimum(bare, own)
+
+
+def own_features(relit: Comparison, keys: Sequence[str]) -> Floats:
+    """The log odds that a good score is the person's, and not that of a stranger with a trait."""
+    return linear(calibration().own_features, terms(relit, keys))
+
+
+def terms(relit: Comparison, keys: Sequence[str]) -> Terms:
+    rows, usual = [relit.rows[key] for key in keys], relit.usual
+    textures = [
+        relit.gallery[key].textures[relit.clusters[row][1]]
+        for key, row in zip(keys, rows, strict=True)
+    ]
+    both = anomalies(np.array([relit.codes.texture, *textures]), reference().contrast)
+    shared = np.minimum(both[0], both[1:])
+    natural = np.exp(-2 * shared.sum(axis=1))
+
+    votes = np.square(usual.z_scores(relit.cells[rows]))
+    shares = votes / (votes.sum(axis=1, keepdims=True) + 1e-6)
+    signed = np.clip((relit.cells[rows] - usual.mean) / usual.spread, -1.5, 1.5)
+    around = cv2.blur(usual.mean.reshape(GRID, GRID), (3, 3), borderType=cv2.BORDER_REPLICATE)
+    visible = np.clip(around.ravel(), _CHANCE, _PLAIN_FACE) - _CHANCE
+    return {
+        "constant": 1.0,
+        "score": np.log(relit.scores[rows] + 0.05),
+        "score of natural cells": np.log(np.sqrt((natural * votes).mean(axis=1)) + 0.05),
+        "fit of natural cells": (natural * signed).sum(axis=1) / (natural.sum(axis=1) + 3),
+        "fit of visible cells": signed @ visible / (visible.sum() + 0.2),
+        "votes from anomalies": ((1 - natural) * shares).sum(axis=1),
+        **{f"both {kind}": shared[:, n].mean(axis=1) for n, kind in enumerate(ANOMALIES)},
+        **{
+            f"votes from {kind}": (shared[:, n] * shares).sum(axis=1)
+            for n, kind in enumerate(ANOMALIES)
+        },
+    }

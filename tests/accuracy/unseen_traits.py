@@ -1,0 +1,65 @@
+"""Traits that neither the calibration nor the design saw."""
+
+import cv2
+import numpy as np
+
+
+def _goggles(canvas):
+    canvas.fill((230, 120, 20), (-0.15, 0.08), (1.15, 0.08), (1.1, 0.44), (0.5, 0.33), (-0.1, 0.44))
+    canvas.line((250, 250, 250), 0.02, (0, 0.3), (0.3, 0.13), (0.7, 0.3), (1, 0.13))
+
+
+def _false_beard(canvas):
+    chance = np.random.default_rng(1)
+    for x, y, shade in chance.uniform((0, 0.62, 20), (1, 1.05, 110), (500, 3)).tolist():
+        canvas.line(
+            (shade, shade * 0.8, shade * 0.6), 0.006, (x, y), (x + 0.1 * (x - 0.5), y + 0.1)
+        )
+
+
+def _face_paint(canvas):
+    bare = canvas.pixels.copy()
+    for x in 0.05, 0.17, 0.83, 0.95:
+        canvas.line((20, 60, 170), 0.035, (x, 0.42), (x, 0.72))
+    canvas.line((20, 60, 170), 0.035, (0.5, 0), (0.5, 0.5))
+    canvas.pixels = cv2.addWeighted(bare, 0.5, canvas.pixels, 0.5, 0)
+
+
+def _blinds(canvas):
+    canvas.multiply(lambda y, x: 0.75 + 0.25 * np.tanh(4 * np.sin(2 * np.pi * 4 * (y + 0.3 * x))))
+
+
+def _column_noise(canvas):
+    gains = 1 + 0.06 * np.random.default_rng(2).standard_normal(canvas.pixels.shape[1] // 3 + 1)
+    canvas.multiply(lambda y, x: gains.repeat(3)[None, : x.size] + 0 * y)
+
+
+def _pixelation(canvas):
+    size = canvas.pixels.shape[1::-1]
+    small = cv2.resize(canvas.pixels, (size[0] // 9, size[1] // 9), interpolation=cv2.INTER_AREA)
+    canvas.pixels = cv2.resize(small, size, interpolation=cv2.INTER_NEAREST)
+
+
+def _raindrops(canvas):
+    for x, y in np.random.default_rng(3).uniform(-0.1, 1.1, (25, 2)).tolist():
+        canvas.line((235, 235, 240), 0.035, (x, y), (x, y + 0.02))
+
+
+def _headset(canvas):
+    canvas.line((30, 30, 30), 0.025, (-0.15, 0.4), (0, 0.72), (0.35, 0.84))
+    canvas.line((30, 30, 30), 0.09, (0.33, 0.84), (0.42, 0.84))
+
+
+UNSEEN_TRAITS = {
+    draw.__name__.strip("_"): draw
+    for draw in (
+        _goggles,
+        _false_beard,
+        _face_paint,
+        _blinds,
+        _column_noise,
+        _pixelation,
+        _raindrops,
+        _headset,
+    )
+}

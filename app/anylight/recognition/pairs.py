@@ -1,0 +1,17 @@
+"""Whether two faces are one person, with nobody enrolled."""
+
+from anylight.detection.face import Framing
+from anylight.recognition.decision import Decision, decide
+from anylight.recognition.features import Features
+from anylight.recognition.gallery import Gallery
+from anylight.recognition.person import learn_person
+from anylight.recognition.scores import score
+from anylight.recognition.weighing import weigh
+
+_KEY = "reference"
+
+
+def compare(reference: Features, probe: Features, min_confidence: float) -> Decision:
+    """As if `reference` were the one image of the only person enrolled."""
+    gallery = Gallery(Framing.FACE).updated({_KEY: learn_person([reference], Framing.FACE)})
+    return decide(*weigh(score(probe, gallery), _KEY), probe.quality, min_confidence)

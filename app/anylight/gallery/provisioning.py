@@ -31,8 +31,7 @@ def provide(
     try:
         if fetching and settings.model_dir is None:
             fetch(folder)
-        # Recognition and enrolment each have so many threads.
-        return _load(folder, 2 * settings.threads), None
+        return _load(folder, settings.threads), None
     except WeightsUnavailable as error:
         if settings.networks == "on":
             raise StoreUnavailable(f"ANYLIGHT_NETWORKS is on. {error} {HOW_TO_GET_THEM}") from error

@@ -1,0 +1,31 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import cv2
+import numpy as np
+
+from anylight.imaging.decoding import decode
+from anylight.networks.pair import Networks
+from anylight.networks.weights import YUNET
+from tests.data import MODELS, needs_networks, networks, portrait_png
+
+pytestmark = needs_networks
+
+
+def portrait(seed):
+    return decode(portrait_png(seed)).rgb() // np.array([1, 2, 3], np.uint8)
+
+
+def test_calls_side_by_side_give_what_one_alone_gives():
+    chips = [cv2.resize(portrait(seed % 4), (112, 112)) for seed in range(24)]
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(Networks.load(MODELS, threads=3).sface, chips))
+    np.testing.assert_array_equal(together, [networks().sface(chip) for chip in chips])
+
+
+def test_yunet_is_decoded_as_opencv_decodes_it():
+    rgb = portrait(0)
+    peer = cv2.FaceDetectorYN.create(str(MODELS / YUNET.filename), "", rgb.shape[1::-1], 0.6)
+    [theirs] = peer.detect(np.ascontiguousarray(rgb[..., ::-1]))[1]
+    [ours] = networks().yunet(rgb, 0.6)
+    found = [*(ours.centre - ours.size / 2), *ours.size, *ours.landmarks.ravel(), ours.score]
+    np.testing.assert_allclose(found, theirs, atol=0.01)

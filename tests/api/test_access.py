@@ -157,7 +157,7 @@ def test_the_door_key_may_only_recognise_and_verify(locked):
 def test_the_door_gets_the_decision_alone(locked):
     door = locked.client(DOOR_KEY)
     face = door.recognise(crop_png(5, 30))
-    assert (face["person"], sorted(face)) == ("ada", ["box", "confidence", "person"])
+    assert (face["person"], sorted(face)) == ("ada", ["box", "confidence", "person", "person_id"])
     stranger = door.upload("/recognize", crop_png(8))
     assert "ada" not in stranger.text
     assert stranger.json()["faces"][0]["confidence"] == 0

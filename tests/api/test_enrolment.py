@@ -81,9 +81,14 @@ def test_a_second_name_for_one_face_is_pointed_out(api):
     assert (advice["person"], advice["image_ids"]) == ("ada", [reply["images"][0]["id"]])
 
 
-def test_an_image_of_somebody_else_is_pointed_out_and_does_not_spoil_the_person(api):
+def test_an_image_of_somebody_else_needs_force_and_then_does_not_spoil_the_person(api):
     api.enrol_head("ada", 5)
-    reply = api.enrol("ada", ("mistake.png", crop_png(7)))
+    mixed = api.enrol("ada", ("mistake.png", crop_png(7)), ("harsh.png", crop_png(5, -70, 20)))
+    assert [(one["filename"], one["code"]) for one in mixed["refused"]] == [
+        ("mistake.png", "another_person")
+    ]
+    assert api.delete(f"/images/{mixed['images'][0]['id']}").status_code == 204
+    reply = api.enrol("ada", ("mistake.png", crop_png(7)), force=True)
     [mistake] = reply["images"]
     advice = advice_of(reply)["unlike_other_images"]
     assert advice["image_ids"] == [mistake["id"]]

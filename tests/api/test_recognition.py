@@ -159,8 +159,13 @@ def test_the_order_of_enrolment_plays_no_part(server, api, crops):
     json_of(api.post("/train"))
     probe = crop_png(2, -60, 20)
     for method in METHODS:
-        expected = server.api.recognise(probe, method=method, **crops)
-        assert api.recognise(probe, method=method) == expected
+        faces = (
+            server.api.recognise(probe, method=method, **crops),
+            api.recognise(probe, method=method),
+        )
+        for part in (part for face in faces for part in (face, *face["candidates"])):
+            del part["person_id"]
+        assert faces[0] == faces[1]
 
 
 def test_changes_take_effect_at_once_and_a_stale_svm_never_answers(api, collection):

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from anylight.cli import app
 from anylight.detection.face import Framing
-from anylight.evaluation.contenders import EVERY_METHOD
+from anylight.evaluation.baselines import BASELINES
 from anylight.evaluation.protocols import PROTOCOLS
 from anylight.evaluation.running import Run
 from anylight.evaluation.source import Source
@@ -90,7 +90,7 @@ def test_every_protocol_for_yale_b_runs(like_yale_b, tmp_path):
     found = reports(like_yale_b, *(f"-p{name}" for name in names), "--covers", tmp_path)
     found = {report["protocol"]: report for report in found}
     assert list(found) == names
-    assert list(found["paper"]["methods"]) == list(EVERY_METHOD)
+    assert list(found["paper"]["methods"]) == [*BASELINES, "relit", "pa_ransac", "svm"]
     assert found["light"]["methods"]["pa_ransac"]["subsets"]["3"]["named_rightly"] == 4
     single = found["strangers-single"]["methods"]["relit"]["groups"]["all"]
     assert (single["probes"], single["strangers"]) == (16, 48)

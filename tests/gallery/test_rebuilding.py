@@ -24,7 +24,7 @@ def test_another_recipes_models_are_rebuilt_at_start(database_url):
         with old.database.writing() as connection:
             connection.execute(tables.collections.update().values(recipe=0))
             connection.execute(tables.models.update().values(recipe=0, arrays=b"obsolete"))
-        with pytest.raises(Unavailable, match="Another release"):
+        with pytest.raises(Unavailable, match="Another server"):
             people.show(old, "default", "ada")
     assert checked_contents(database_url) == before
     with context_at(database_url) as new:

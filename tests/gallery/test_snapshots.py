@@ -51,7 +51,9 @@ def test_catching_up_after_any_changes_equals_loading_afresh(database_url, seed)
             for change in rng.choices([*weights], [*weights.values()], k=rng.randint(1, 5)):
                 with suppress(NotFound, Conflict):
                     change()
-            assert described(reader.snapshots) == described(Snapshots(reader.database))
+            assert described(reader.snapshots) == described(
+                Snapshots(reader.database, reader.recipe)
+            )
     checked_contents(database_url)
 
 

@@ -20,7 +20,7 @@ def enrol(context, number):
 def best(context, method):
     upload = Upload("a.png", noise_png(1))
     scene = recognition.recognise(context, "default", upload, method, 1, 0.99, False)
-    return next(iter(scene.results[0].candidates))
+    return next(iter(scene.results[0].candidates)).name
 
 
 @pytest.fixture
@@ -84,6 +84,6 @@ def test_training_gives_up_when_the_server_stops(context):
 def test_past_its_limit_svm_is_refused_and_relit_answers(context, monkeypatch, limit):
     monkeypatch.setattr(svm, limit, 2)
     for call in (lambda: training.train(context, "default"), lambda: best(context, Method.SVM)):
-        with pytest.raises(Conflict, match="Use relit"):
+        with pytest.raises(Conflict, match="Use another method"):
             call()
     assert best(context, Method.RELIT) == "p1"

@@ -76,6 +76,10 @@ def test_a_face_is_named(api, people, change):
     assert sum(found == [person] for found, person in zip(names, people, strict=False)) >= 7, names
 
 
+def test_a_small_face_of_any_skin_tone_is_found_before_a_plain_wall(api, people):
+    assert [p for p in people if len(faces_in(api, in_a_frame(photo(p), 24))) != 1] == []
+
+
 def test_the_reason_tells_what_was_wrong(api, people):
     stranger = photo(people[20])
     turned = Image.open(next((SHARED / "pointing04" / "Person01").glob("person011*+0+60.jpg")))
@@ -157,7 +161,10 @@ def test_a_photo_of_somebody_else_needs_force_and_one_of_the_same_person_does_no
 
 @pytest.mark.parametrize(
     ("spoil", "cause"),
-    [(lambda it: blurred(it, 20), "blurred"), (lambda it: in_a_frame(it, 17), "pixels wide")],
+    [
+        (lambda it: blurred(it, 20), "tell anybody apart"),
+        (lambda it: in_a_frame(it, 17), "pixels wide"),
+    ],
 )
 def test_a_photo_too_poor_to_tell_anybody_apart_is_refused(api, people, spoil, cause):
     reply = api.upload("/enroll", file_of(spoil(photo(people[30]))), person="poor", **WHERE)

@@ -34,7 +34,7 @@ def test_a_request_has_one_line_in_the_log_under_its_id(server):
     server.api.get("/health")
     assert kept.headers["x-request-id"] == "from-the-proxy"
     assert replaced.headers["x-request-id"].isalnum()
-    lines = [json.loads(line) for line in server.log.splitlines()[3:]]
+    lines = [json.loads(line) for line in server.log.splitlines()[4:]]
     [line] = [line for line in lines if line.get("request_id") == "from-the-proxy"]
     assert (line["method"], line["status"], line["code"]) == ("GET", 404, "person_not_found")
 

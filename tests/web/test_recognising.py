@@ -63,7 +63,7 @@ def test_an_empty_collection_starts_the_demo_in_one_click(console, page):
     assert pixels(console.view("Noise mask")).any()
     console.press("stranger")
     expect(console.name).to_have_text("unknown")
-    expect(page.locator("#reason")).to_contain_text("Nobody enrolled fits")
+    expect(page.locator("#reason")).to_contain_text("Nobody enrolled is like")
 
 
 @pytest.mark.usefixtures("two_people")

@@ -103,9 +103,7 @@ def _sweep(level: Array, source: Array, yunet: YuNet, quarters: int = 0) -> list
         level = cv2.rotate(level, cv2.ROTATE_90_COUNTERCLOCKWISE)
     # A face that fills its picture needs room around it.
     room = min(rows, columns) // 4 if min(rows, columns) <= _LARGEST_SEEN else 0
-    shown = cv2.copyMakeBorder(
-        exposed_for(level, level), room, room, room, room, cv2.BORDER_CONSTANT
-    )
+    shown = cv2.copyMakeBorder(exposed_for(level), room, room, room, room, cv2.BORDER_CONSTANT)
     to_source = to_source @ [[1, 0, -room], [0, 1, -room], [0, 0, 1]]
     return [Located.of(hit, to_source) for hit in yunet(shown, _LEAD)]
 

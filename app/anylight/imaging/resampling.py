@@ -51,9 +51,18 @@ def reduced(pixels: Array, scale: float) -> Array:
     return cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR)
 
 
-def exposed_for(pixels: Array, metered: Array) -> Array:
-    """As uint8 RGB, stretched and with shadows lifted so that the part `metered` shows well."""
-    black, (median, white) = _levels(pixels, [_CLIPPED])[0], _levels(metered, [0.5, 1 - _CLIPPED])
+def exposed_for(pixels: Array, metered: Array | None = None) -> Array:
+    """As uint8 RGB, stretched and with shadows lifted so that the part `metered` shows well.
+
+    With none, nothing is clipped: a small face may be all that differs from a plain wall.
+    """
+    if metered is None:
+        black, [median], white = float(pixels.min()), _levels(pixels, [0.5]), float(pixels.max())
+    else:
+        [black], [median, white] = (
+            _levels(pixels, [_CLIPPED]),
+            _levels(metered, [0.5, 1 - _CLIPPED]),
+        )
     span = max(white - black, 1) * _HEADROOM
     median = np.clip((median - black) / span, 0.01, 0.99)
     gamma = np.clip(np.log(_MID_GREY) / np.log(median), _STRONGEST_LIFT, 1)

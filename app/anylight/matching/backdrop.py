@@ -19,8 +19,8 @@ _A_BACKDROP = 6
 _AGREES = 0.16
 _CONTRADICTS = 0.1
 _SAME_FACE = 0.26
-_AS_WELL = 0.93
-"""A face of a few cells or less must agree by this share of what the backdrop does."""
+_NEARLY_AS_WELL, _AS_WELL = 0.75, 0.93
+"""The share of the backdrop's agreement that a face needs: a large one, and one of a few cells."""
 
 
 def subject_agrees(cells: Floats, probe: Floats, enrolled: Floats, face: Floats) -> bool:
@@ -32,7 +32,7 @@ def subject_agrees(cells: Floats, probe: Floats, enrolled: Floats, face: Floats)
     if len(edge) < _A_BACKDROP:
         return True
     if face.any():
-        least = _SAME_FACE if face.sum() >= _FEW_CELLS else _AS_WELL * np.median(edge)
+        least = (_NEARLY_AS_WELL if face.sum() >= _FEW_CELLS else _AS_WELL) * np.median(edge)
         return bool(np.average(cells, weights=face**2) >= max(least, _SAME_FACE))
     return len(inside) < _FEW_CELLS or bool(inside[:_FEW_CELLS].mean() >= _CONTRADICTS)
 

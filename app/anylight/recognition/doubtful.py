@@ -6,23 +6,29 @@ from anylight.recognition.scores import Scores
 from anylight.recognition.weighing import weigh
 
 _BEYOND_DOUBT = 0.999
-_MORE_THAN_CLUTTER = 0.1
+_MORE_THAN_CLUTTER = 4.75
+"""About 1 in 300 crops of skin and clutter pass this."""
+_SEEN = 7.5
+"""None of them has so long an embedding."""
 
 
 def proves_a_face(detection: Detection, scores: Scores) -> bool:
     """An enrolled person is one, however little shows. A tight crop may also be one on balance."""
-    if detection.tight_faceness and _signs_of_a_face(detection, scores) > _MORE_THAN_CLUTTER:
+    seen = scores.features.quality.length >= _SEEN
+    if detection.tight_faceness and (
+        seen or _signs_of_a_face(detection, scores) > _MORE_THAN_CLUTTER
+    ):
         return True
     firsts = {scores.relit.best, *scores.nearest(1)}
     return any(weigh(scores, key)[0].confidence >= _BEYOND_DOUBT for key in firsts)
 
 
 def _signs_of_a_face(detection: Detection, scores: Scores) -> float:
-    """Each part is near 0 for the most facelike of clutter."""
-    relit, length = scores.relit, scores.features.quality.length
+    """A linear rule that splits half-covered crops from crops of skin and clutter."""
+    relit = scores.relit
     return (
-        (detection.tight_faceness - 6) / 8
-        + (relit.score(relit.best) - 1)
-        + 3 * (best_agreement(relit.cells[relit.rows[relit.best]]) - 0.18)
-        + (0.06 * (length - 3.5) if length else -0.1)
+        0.11 * detection.tight_faceness
+        + relit.score(relit.best)
+        + 15.4 * best_agreement(relit.cells[relit.rows[relit.best]])
+        + 0.04 * scores.features.quality.length
     )

@@ -9,6 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from anylight.arrays import Floats
+from anylight.matching.reference import reference
+from anylight.matching.texture import ANOMALIES, anomalies
 from anylight.recognition.calibration import Terms, calibration, linear
 from anylight.recognition.likeness import rendered
 from anylight.recognition.quality import Quality
@@ -24,6 +26,8 @@ _USUAL_COSINE = 0.1
 _ANOTHER_PERSON = 0.45
 """A higher cosine may be the same person under a second name, so it counts as this."""
 _COHORT_PRIOR = 4
+_WORN = {"edged": (0.22, 0.37), "striped": (0.1, 0.35), "repeating": (0.08, 0.4)}
+"""Anomalies that the network takes for a likeness, each with its usual and its plain level."""
 
 
 def z_scores(scores: Scores, keys: Sequence[str]) -> Floats:
@@ -43,6 +47,9 @@ def terms(scores: Scores, keys: Sequence[str]) -> Terms:
     own = _flaws(probe.quality, probe.embedding)
     theirs = _flaws(Quality(*np.array([person.quality for person in people]).T), directions)
 
+    worn = _worn(scores.relit.codes.texture[None])
+    also_worn = np.array([_worn(person.textures) for person in people])
+
     others = len(gallery) - 1
     capped = np.minimum(scores.cosines, _ANOTHER_PERSON)
     probes_likeness = capped.sum() - np.minimum(scores.cosines_of(keys), _ANOTHER_PERSON)
@@ -50,6 +57,7 @@ def terms(scores: Scores, keys: Sequence[str]) -> Terms:
         "constant": 1.0,
         **{f"both {flaw}": np.minimum(own[flaw], theirs[flaw]) for flaw in own},
         **{f"one {flaw}": np.abs(own[flaw] - theirs[flaw]) for flaw in own},
+        **{f"both {kind}": np.minimum(worn[n], also_worn[:, n]) for n, kind in enumerate(_WORN)},
         "varied enrolment": 1 - coherence,
         "like the others": (probes_likeness - others * _USUAL_COSINE) / (others + _COHORT_PRIOR),
         "others known": others / (others + _COHORT_PRIOR),
@@ -68,3 +76,11 @@ def _flaws(quality: Quality, embedding: Floats) -> Terms:
         "dark": 1 - quality.exposed,
         "rendered": rendered(embedding),
     }
+
+
+def _worn(textures: Floats) -> Floats:
+    """From 0 to 1 for each of _WORN, in the worst of some pictures."""
+    levels = anomalies(textures.astype(np.float32), reference().contrast).mean(axis=2).max(axis=0)
+    return np.array(
+        [np.interp(levels[ANOMALIES.index(kind)], _WORN[kind], (0, 1)) for kind in _WORN]
+    )

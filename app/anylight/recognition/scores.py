@@ -7,6 +7,7 @@ import numpy as np
 
 from anylight.arrays import Floats
 from anylight.detection.face import Face
+from anylight.matching.transforms import distance
 from anylight.recognition.comparison import Comparison, compare
 from anylight.recognition.features import Features
 from anylight.recognition.gallery import Gallery
@@ -16,6 +17,8 @@ _SETTLED = 0.9999
 _PLAIN_COSINE = 0.6
 _SEES_WELL = 9
 """From this length of the embedding, the nearest by cosine are shortlist enough."""
+_FAR_OFF = 0.025
+"""Of the crop's size."""
 _CONTENDERS = 3
 
 
@@ -57,9 +60,13 @@ def score(features: Features, gallery: Gallery) -> Scores:
     if not (_settled(relit) or QUICK.covers(gallery) or features.quality.length >= _SEES_WELL):
         relit = relit.thoroughly().including(*nearest)
     plain = cosines is not None and (cosines >= _PLAIN_COSINE).sum() == 1
-    if not (plain or _settled(relit)):
-        moved = relit.registered(relit.best)
-        relit = relit if moved is features.face else relit.again(moved)
+    # Shadow can throw YuNet's landmarks further off than one search reaches.
+    for _ in range(0 if plain else 1 if cosines is None else 2):
+        if _settled(relit) or (moved := relit.registered(relit.best)) is relit.face:
+            break
+        relit = relit.again(moved)
+        if distance(relit.transforms[relit.rows[relit.best]]) < _FAR_OFF:
+            break
     return Scores(features, relit, cosines)
 
 

@@ -6,7 +6,10 @@ import numpy as np
 
 from anylight.detection.face import Framing
 from anylight.detection.typical import judged
+from anylight.matching.reference import reference
+from anylight.matching.texture import CONTRAST
 from anylight.recognition import embedding_cue
+from anylight.recognition.coding import codes_of
 from anylight.recognition.decision import MIN_CONFIDENCE
 from anylight.recognition.features import Features
 from anylight.recognition.gallery import Gallery
@@ -16,7 +19,8 @@ from anylight.recognition.weighing import weigh
 
 _NARROWEST = 20
 _LEAST_EXPOSED = 0.1
-_LEAST_SHARPNESS = 0.1
+_LEAST_CONTRAST = -2.55
+"""Against the average face's, as a logarithm: a blur of about 1/20 of the face's width."""
 _SHORTEST = 5.5
 
 _JUST_ANYBODY, _UNCONVINCING = 1.5, 2.2
@@ -29,7 +33,10 @@ _PORTRAIT_WIDTH, _PORTRAIT_FACENESS = 110, 9
 
 def too_poor(features: Features, framing: Framing) -> str | None:
     """The cause, if the face could be anybody's. A whole picture may show what it likes."""
+    if framing is Framing.WHOLE:
+        return None
     quality = features.quality
+    contrast = codes_of(features.face).texture[CONTRAST] - reference().contrast
     causes = {
         f"The face is only {quality.width:.0f} pixels wide. Take it from closer by.": (
             quality.width < _NARROWEST
@@ -38,14 +45,13 @@ def too_poor(features: Features, framing: Framing) -> str | None:
             quality.exposed < _LEAST_EXPOSED
         ),
         "The face is too blurred to tell anybody apart. Take a sharper photo.": (
-            quality.sharpness < _LEAST_SHARPNESS
+            np.median(contrast) < _LEAST_CONTRAST
         ),
         "Too little of the face shows to tell anybody apart. Uncover it, or add light.": (
             0 < quality.length < _SHORTEST
         ),
     }
-    found = (cause for cause, applies in causes.items() if applies)
-    return next(found, None) if framing is Framing.FACE else None
+    return next((cause for cause, applies in causes.items() if applies), None)
 
 
 def of_other_people(

@@ -11,6 +11,7 @@ from anylight.matching.transforms import distance
 from anylight.recognition.comparison import Comparison, compare
 from anylight.recognition.features import Features
 from anylight.recognition.gallery import Gallery
+from anylight.recognition.likeness import rendered
 from anylight.recognition.shortlist import QUICK
 
 _SETTLED = 0.9999
@@ -59,7 +60,7 @@ def score(features: Features, gallery: Gallery) -> Scores:
     relit = compare(features.face, gallery).including(*nearest)
     if not (_settled(relit) or QUICK.covers(gallery) or features.quality.length >= _SEES_WELL):
         relit = relit.thoroughly().including(*nearest)
-    plain = cosines is not None and (cosines >= _PLAIN_COSINE).sum() == 1
+    plain = _is_plain(features, cosines)
     # Shadow can throw YuNet's landmarks further off than one search reaches.
     for _ in range(0 if plain else 1 if cosines is None else 2):
         if _settled(relit) or (moved := relit.registered(relit.best)) is relit.face:
@@ -77,6 +78,13 @@ def register(scores: Scores, key: str | None = None) -> Face:
         if key
         else scores.relit.registered(scores.relit.best)
     )
+
+
+def _is_plain(features: Features, cosines: Floats | None) -> bool:
+    """Whether the embedding alone picks out one person. Among rendered heads it never does."""
+    if features.embedding is None or cosines is None or rendered(features.embedding):
+        return False
+    return bool((cosines >= _PLAIN_COSINE).sum() == 1)
 
 
 def _settled(relit: Comparison) -> bool:

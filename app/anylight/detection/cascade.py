@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -19,6 +20,9 @@ _AROUND = 0.35
 _LEAST_VOTES = 3
 _WRONG_SIZE = 0.1
 _MOST_LEADS = 300
+_MOST_HITS = 1500
+"""Windows that the cascade accepts. A face gives a few."""
+_STRIP = 512
 _CROWD = 1.5
 _MOST_EYES = 2
 
@@ -97,20 +101,29 @@ def _loaded(name: str) -> "cv2.CascadeClassifier":
 
 def _leads(cascade: "cv2.CascadeClassifier", levels: Iterator[tuple[Array, float]]) -> list[Floats]:
     """Squares (x, y, width) that the cascade accepts, the best attested first."""
-    hits = []
-    for level, scale in levels:
-        # A face may touch the edge, and one that fills the picture needs more room still.
-        border = 6 if min(level.shape) < 2 * _WINDOW else 2
-        padded = cv2.copyMakeBorder(level, border, border, border, border, cv2.BORDER_REPLICATE)
-        found = cascade.detectMultiScale(padded, 2, 0, maxSize=(_WINDOW, _WINDOW))
-        hits += [np.array([x - border, y - border, _WINDOW]) * scale for x, y, _, _ in found]
+    hits = list(islice(_hits(cascade, levels), _MOST_HITS))
     groups: list[list[Floats]] = []
-    for hit in reversed(hits):
+    for hit in hits:
         if group := next((group for group in groups if _same(hit, group[0])), None):
             group.append(hit)
         elif len(groups) < _MOST_LEADS:
             groups.append([hit])
     return [np.mean(group, axis=0) for group in sorted(groups, key=len, reverse=True)]
+
+
+def _hits(
+    cascade: "cv2.CascadeClassifier", levels: Iterator[tuple[Array, float]]
+) -> Iterator[Floats]:
+    """The largest first, and a strip at a time, so that a caller who has enough can stop."""
+    for level, scale in reversed(list(levels)):
+        # A face may touch the edge, and one that fills the picture needs more room still.
+        border = 6 if min(level.shape) < 2 * _WINDOW else 2
+        padded = cv2.copyMakeBorder(level, border, border, border, border, cv2.BORDER_REPLICATE)
+        for top in range(0, len(padded), _STRIP):
+            strip = padded[top : top + _STRIP + _WINDOW]
+            found = cascade.detectMultiScale(strip, 2, 0, maxSize=(_WINDOW, _WINDOW))
+            for x, y, _, _ in reversed(found):
+                yield np.array([x - border, top + y - border, _WINDOW]) * scale
 
 
 def _pyramid(pixels: Array, scale: float, step: float) -> Iterator[tuple[Array, float]]:

@@ -30,7 +30,7 @@ _UNDERSTATED = 2.5
 """YuNet's landmarks show only about a third of a head's tilt."""
 _CLEARLY = 0.015
 _OTHER_ROLLS = np.radians([35, -35, 90, -90, 180])
-_WEAK_LEADS = 6
+_FALSE_LEADS = 6
 _CROWD = 1.5
 
 
@@ -111,12 +111,18 @@ def _sweep(level: Array, source: Array, yunet: YuNet, quarters: int = 0) -> list
 def _confirmed(
     source: Array, yunet: YuNet, swept: Iterator[Located], limit: int, any_roll: bool
 ) -> list[Located]:
-    leads = _distinct(list(swept), most=round(_CROWD * limit) + _WEAK_LEADS)
-    strong = sum(lead.score >= POSSIBLE for lead in leads)
-    if strong > _CROWD * limit:
+    """The best leads come first, so after a run of false ones the rest are given up."""
+    leads = _distinct(list(swept), most=round(_CROWD * limit) + _FALSE_LEADS)
+    if sum(lead.score >= LIKELY for lead in leads) > _CROWD * limit:
         raise TooManyFaces(limit)
-    looked = (_upright(source, yunet, lead, any_roll) for lead in leads[: strong + _WEAK_LEADS])
-    return _distinct([one for one in looked if one and one.score >= POSSIBLE])
+    found, misses = [], 0
+    for lead in leads:
+        if misses >= _FALSE_LEADS and lead.score < POSSIBLE:
+            break
+        one = _upright(source, yunet, lead, any_roll)
+        misses = 0 if _score(one) >= LIKELY else misses + 1
+        found += [one] if one and one.score >= POSSIBLE else []
+    return _distinct(found)
 
 
 def _upright(source: Array, yunet: YuNet, lead: Located, any_roll: bool) -> Located | None:

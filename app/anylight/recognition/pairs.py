@@ -1,5 +1,7 @@
 """Whether two faces are one person, with nobody enrolled."""
 
+from dataclasses import replace
+
 from anylight.detection.face import Framing
 from anylight.recognition.decision import Decision, decide
 from anylight.recognition.features import Features
@@ -9,9 +11,12 @@ from anylight.recognition.scores import score
 from anylight.recognition.weighing import weigh
 
 _KEY = "reference"
+_CHANCES = 2
+"""A smaller margin than a collection's, where a match opens a door and more photos can be added."""
 
 
 def compare(reference: Features, probe: Features, min_confidence: float) -> Decision:
     """As if `reference` were the one image of the only person enrolled."""
     gallery = Gallery(Framing.FACE).updated({_KEY: learn_person([reference], Framing.FACE)})
-    return decide(*weigh(score(probe, gallery), _KEY), probe.quality, min_confidence)
+    scores = replace(score(probe, gallery), chances=_CHANCES)
+    return decide(*weigh(scores, _KEY), probe.quality, min_confidence)

@@ -21,12 +21,17 @@ _SEES_WELL = 9
 _FAR_OFF = 0.025
 """Of the crop's size."""
 _CONTENDERS = 3
+_FEWEST_CHANCES = 8
+"""A small gallery cannot reveal what strangers have in common with its people, so it is held to
+the threshold of this many."""
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
     features: Features
     relit: Comparison
+    chances: int
+    """How many tries a stranger is taken to have."""
     cosines: Floats | None = None
     """With everybody, in the order of `Gallery.embeddings`. None without an embedding."""
 
@@ -68,7 +73,7 @@ def score(features: Features, gallery: Gallery) -> Scores:
         relit = relit.again(moved)
         if distance(relit.transforms[relit.rows[relit.best]]) < _FAR_OFF:
             break
-    return Scores(features, relit, cosines)
+    return Scores(features, relit, max(len(gallery), _FEWEST_CHANCES), cosines)
 
 
 def register(scores: Scores, key: str | None = None) -> Face:

@@ -13,9 +13,6 @@ from anylight.recognition.decision import CLOSE, MIN_CONFIDENCE, Evidence
 from anylight.recognition.scores import Scores
 
 _NORMAL = NormalDist()
-_FEWEST_CHANCES = 8
-"""A small gallery cannot reveal what strangers have in common with its people, so it is held to
-the threshold of this many."""
 _BLIND, _SIGHTED = 4, 9
 """Lengths of the embedding."""
 _CORRELATION = 0.35
@@ -45,7 +42,7 @@ def fused(scores: Scores, keys: Sequence[str]) -> tuple[Floats, Floats]:
     sight = float(np.interp(scores.features.quality.length, (_BLIND, _SIGHTED), (0.2, 1)))
     by_embedding = sight * embedding_cue.z_scores(scores, keys)
     spread = math.sqrt(1 + sight**2 + 2 * _CORRELATION * sight)
-    naming = _NORMAL.inv_cdf(MIN_CONFIDENCE ** (1 / _chances(scores)))
+    naming = _NORMAL.inv_cdf(MIN_CONFIDENCE ** (1 / scores.chances))
     bare, own = (
         np.maximum(by_embedding, (by_embedding + by_relit) / spread)
         for by_relit in relit_cue.z_scores(scores.relit, keys, naming)
@@ -58,7 +55,7 @@ def _evidence(scores: Scores, keys: Sequence[str], with_relit: bool) -> list[Evi
         strengths = np.array([scores.relit.score(key) for key in keys])
         hoped, sure = relit_cue.confidences(scores.relit, keys)
     else:
-        chances = _chances(scores)
+        chances = scores.chances
         bare, strengths = (
             fused(scores, keys) if with_relit else [embedding_cue.z_scores(scores, keys)] * 2
         )
@@ -67,7 +64,3 @@ def _evidence(scores: Scores, keys: Sequence[str], with_relit: bool) -> list[Evi
         )
     spoilt = (sure < MIN_CONFIDENCE) & (hoped >= MIN_CONFIDENCE)
     return list(map(Evidence, strengths.tolist(), sure.tolist(), spoilt.tolist()))
-
-
-def _chances(scores: Scores) -> int:
-    return max(len(scores.relit.gallery), _FEWEST_CHANCES)

@@ -89,8 +89,10 @@ def recognise(
     for found in everyone:
         views = {}
         if explain and found.scores:
-            face = register(found.scores)
-            seen = ranker.explain(face, gallery[found.candidates[0].key])
+            best = found.candidates[0].key
+            # The papers' methods explain the face as they ranked it.
+            face = register(found.scores, best if entry.needs_embedding else None)
+            seen = ranker.explain(face, gallery[best])
             views["reconstruction"] = over_box(face, seen.reconstruction)
             views["noise_mask"] = over_box(face, seen.noise_mask)
         person = None if found.key is None else people[found.key]
@@ -144,7 +146,7 @@ def clean(
         key, reason, scores = found.candidates[0].key, found.decision.reject_reason, found.scores
     else:
         reason, scores = None, score(found.scores.features, gallery.only(key))
-    face = register(scores)
+    face = register(scores, key)
     result = cleaning.clean(face, gallery[key])
     views = {
         "input": over_box(face, result.input),

@@ -8,7 +8,7 @@ from anylight.detection.face import Framing
 from anylight.detection.typical import judged
 from anylight.matching.reference import reference
 from anylight.matching.texture import CONTRAST
-from anylight.recognition import embedding_cue
+from anylight.recognition import embedding_cue, relit_cue
 from anylight.recognition.coding import codes_of
 from anylight.recognition.decision import MIN_CONFIDENCE
 from anylight.recognition.features import Features
@@ -85,11 +85,11 @@ def lookalike(features: Features, gallery: Gallery, key: str | None) -> str | No
 def _is_another(
     features: Features, gallery: Gallery, key: str, enrolled: Sequence[Features]
 ) -> bool:
-    """`relit` finds two candid photos of one person as unlike as strangers, so its word against a
-    photo counts only between frontal portraits."""
     scores = score(features, gallery.only(key))
-    if (fit := scores.relit.score(key)) >= _SOME_FIT:
+    fit = scores.relit.score(key)
+    if fit >= _SOME_FIT and relit_cue.own_features(scores.relit, [key])[0] > 0:
         return False
+    # To `relit`, candid photos of one person are as unlike as strangers. Portraits are not.
     relit_objects = fit < _NO_FIT and _is_portrait(features) and any(map(_is_portrait, enrolled))
     if scores.cosines is None:
         return relit_objects or lookalike(features, gallery, key) is not None

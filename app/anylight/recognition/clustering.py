@@ -7,7 +7,7 @@ import numpy as np
 
 from anylight.arrays import Array, Floats, Mask
 from anylight.detection.face import Face
-from anylight.matching import cohort as cohorts
+from anylight.matching.cohort import Cohort, confidence
 from anylight.matching.fitting import Codes, plain
 from anylight.matching.reference import reference
 from anylight.matching.transforms import warp_of
@@ -65,8 +65,8 @@ def cluster_images(faces: Sequence[Face], known_alike: Mask) -> Clustering:
 
 def _matches(codes: Codes, cells: Floats) -> list[bool]:
     """Whether one image is likely the person of each anchor, judged on that one alone."""
-    scores = cohorts.Cohort.among(cells[:0], rendered_cells(codes)).score(cells)
-    return [cohorts.confidence(score, 1) >= _SAME_PERSON for score in scores]
+    scores = Cohort.among(cells[:0], rendered_cells(codes)).score(cells)
+    return [confidence(score, 1) >= _SAME_PERSON for score in scores]
 
 
 def _odd_and_used(alike: Mask, known_alike: Mask) -> tuple[Mask, Mask]:

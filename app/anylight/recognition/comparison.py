@@ -7,8 +7,7 @@ import numpy as np
 
 from anylight.arrays import Floats
 from anylight.detection.face import Face
-from anylight.matching import cohort as cohorts
-from anylight.matching.cohort import Cohort
+from anylight.matching.cohort import ENOUGH_OTHERS, Cohort, confidence, substance
 from anylight.matching.fitting import Codes
 from anylight.matching.transforms import warp_of
 from anylight.recognition.coding import codes_of, rendered_cells
@@ -29,7 +28,7 @@ class Comparison:
     clusters: list[Cluster]
     transforms: Floats
     cells: Floats
-    cohort: int
+    cohort_size: int
     """So many rows come first that were chosen with no regard to the probe."""
     rendered: Floats
     """Cells of rendered heads, if the cohort is small."""
@@ -37,16 +36,16 @@ class Comparison:
     """People who may be in the picture, and so say nothing of what is usual."""
 
     @cached_property
-    def usual(self) -> Cohort:
+    def cohort(self) -> Cohort:
         """Among the cohort, less whoever fits best: that may be the person in the picture."""
-        cohort = self.cells[: self.cohort]
+        cohort = self.cells[: self.cohort_size]
         best = self.clusters[Cohort.among(cohort, self.rendered).score(self.cells).argmax()][0]
-        others = [key not in (best, *self.suspects) for key, _ in self.clusters[: self.cohort]]
+        others = [key not in (best, *self.suspects) for key, _ in self.clusters[: self.cohort_size]]
         return Cohort.among(cohort[others], self.rendered)
 
     @cached_property
     def scores(self) -> Floats:
-        return self.usual.score(self.cells)
+        return self.cohort.score(self.cells)
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -64,9 +63,9 @@ class Comparison:
         return float(self.scores[self.rows[key]])
 
     def confidence(self, key: str) -> float:
-        """The chance that a stranger would fit nobody on the gallery as well as `key` fits."""
-        substance = cohorts.substance(self.cells[self.rows[key]], self.gallery[key].facelike)
-        return substance * cohorts.confidence(self.score(key), self.gallery.cluster_count)
+        """The chance that a stranger would fit nobody in the gallery as well as `key` fits."""
+        truly = substance(self.cells[self.rows[key]], self.gallery[key].facelike)
+        return truly * confidence(self.score(key), self.gallery.cluster_count)
 
     def registered(self, key: str) -> Face:
         """The face laid on a person's crop: the same object, if it lies there already."""
@@ -77,15 +76,15 @@ class Comparison:
 
     def thoroughly(self, at_least: int = 1) -> "Comparison":
         """The same face against a longer shortlist, of `at_least` so many people."""
-        cohort = self.clusters[: self.cohort]
+        cohort = self.clusters[: self.cohort_size]
         clusters, transforms = shortlist(self.codes, self.gallery, cohort, THOROUGH, at_least)
-        return _fitted(self.face, self.codes, self.gallery, clusters, transforms, self.cohort)
+        return _fitted(self.face, self.codes, self.gallery, clusters, transforms, self.cohort_size)
 
     def again(self, face: Face) -> "Comparison":
         """The same clusters against another crop of the same face."""
         codes = codes_of(face)
         transforms = codes.transforms(self.gallery.plain(self.clusters))[0]
-        return _fitted(face, codes, self.gallery, self.clusters, transforms, self.cohort)
+        return _fitted(face, codes, self.gallery, self.clusters, transforms, self.cohort_size)
 
     def suspecting(self, *keys: str) -> "Comparison":
         return replace(self, suspects=keys)
@@ -124,7 +123,5 @@ def _fitted(
     cohort: int,
 ) -> Comparison:
     cells = codes.cells(gallery.templates(clusters), transforms)
-    rendered = (
-        cells[:0] if cohort - _MOST_SUSPECTS >= cohorts.ENOUGH_OTHERS else rendered_cells(codes)
-    )
+    rendered = cells[:0] if cohort - _MOST_SUSPECTS >= ENOUGH_OTHERS else rendered_cells(codes)
     return Comparison(face, codes, gallery, clusters, transforms, cells, cohort, rendered)

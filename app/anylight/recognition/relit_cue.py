@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 
 from anylight.arrays import Floats
-from anylight.matching import cohort as cohorts
 from anylight.matching.backdrop import subject_agrees
 from anylight.matching.codes import GRID
+from anylight.matching.cohort import substance
 from anylight.matching.reference import reference
 from anylight.matching.texture import ANOMALIES, anomalies
 from anylight.recognition.calibration import Terms, calibration, linear
@@ -53,7 +53,7 @@ def z_scores(relit: Comparison, keys: Sequence[str], naming: float) -> tuple[Flo
     rows = [relit.rows[key] for key in keys]
     bare = (relit.scores[rows] - _STRANGERS_SCORE) / _SCORE_SPREAD
     # Noise can fit one person unusually well, but then no part of it truly fits.
-    hollow = [cohorts.substance(relit.cells[row], facelike=True) < 1 for row in rows]
+    hollow = [substance(relit.cells[row], facelike=True) < 1 for row in rows]
     bare = np.where(hollow, np.minimum(bare, naming), bare)
     own = naming + (own_features(relit, keys) - _OWN_AT_ONE_IN_100) / _ODDS_SPREAD
     return bare, np.minimum(bare, own)
@@ -65,7 +65,7 @@ def own_features(relit: Comparison, keys: Sequence[str]) -> Floats:
 
 
 def terms(relit: Comparison, keys: Sequence[str]) -> Terms:
-    rows, usual = [relit.rows[key] for key in keys], relit.usual
+    rows, cohort = [relit.rows[key] for key in keys], relit.cohort
     textures = [
         relit.gallery[key].textures[relit.clusters[row][1]]
         for key, row in zip(keys, rows, strict=True)
@@ -74,10 +74,10 @@ def terms(relit: Comparison, keys: Sequence[str]) -> Terms:
     shared = np.minimum(both[0], both[1:])
     natural = np.exp(-2 * shared.sum(axis=1))
 
-    votes = np.square(usual.z_scores(relit.cells[rows]))
+    votes = np.square(cohort.z_scores(relit.cells[rows]))
     shares = votes / (votes.sum(axis=1, keepdims=True) + 1e-6)
-    signed = np.clip((relit.cells[rows] - usual.mean) / usual.spread, -1.5, 1.5)
-    around = cv2.blur(usual.mean.reshape(GRID, GRID), (3, 3), borderType=cv2.BORDER_REPLICATE)
+    signed = np.clip((relit.cells[rows] - cohort.mean) / cohort.spread, -1.5, 1.5)
+    around = cv2.blur(cohort.mean.reshape(GRID, GRID), (3, 3), borderType=cv2.BORDER_REPLICATE)
     visible = np.clip(around.ravel(), _CHANCE, _PLAIN_FACE) - _CHANCE
     return {
         "constant": 1.0,

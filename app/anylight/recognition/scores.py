@@ -78,11 +78,8 @@ def score(features: Features, gallery: Gallery) -> Scores:
 
 def register(scores: Scores, key: str | None = None) -> Face:
     """The face laid exactly on a person, by default on whoever `relit` finds that it fits best."""
-    return (
-        scores.relit.including(key).registered(key)
-        if key
-        else scores.relit.registered(scores.relit.best)
-    )
+    key = key or scores.relit.best
+    return scores.relit.including(key).registered(key)
 
 
 def _is_plain(features: Features, cosines: Floats | None) -> bool:

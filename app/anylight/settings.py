@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 from pydantic import (
+    AnyUrl,
     BeforeValidator,
     Field,
     PositiveInt,
@@ -26,6 +27,7 @@ LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidat
 
 # Kubernetes adds NAME_SERVICE_*, NAME_PORT_* and NAME_PORT=tcp://… for a service of this name.
 _OURS = re.compile(r"ANYLIGHT_?+(?!TEST_|SERVICE_|PORT_)(.*)")
+_ORIGIN = re.compile(r'[a-zA-Z][\w+.-]*://[^/?#@*"]+/?')
 
 
 class Home(BaseSettings):
@@ -64,6 +66,7 @@ class Settings(Home):
     api_key: SecretStr | None = None
     door_key: SecretStr | None = None
     allowed_hosts: Annotated[frozenset[str], NoDecode] = frozenset()
+    allowed_origins: Annotated[frozenset[str], NoDecode] = frozenset()
 
     threads: PositiveInt = min(os.cpu_count() or 1, 8)
     max_queue: int = Field(64, ge=0)
@@ -92,6 +95,13 @@ class Settings(Home):
             raise ValueError("name each host in full, with commas between them")
         urls = [host if "//" in host else f"//{host}" for host in hosts.replace(",", " ").split()]
         return {urlsplit(url).hostname for url in urls}
+
+    @field_validator("allowed_origins", mode="before")
+    @classmethod
+    def _origins(cls, origins: object) -> object:
+        if not isinstance(origins, str):
+            return origins
+        return {_as_browsers_send(origin) for origin in origins.replace(",", " ").split()}
 
     @field_validator("api_key", "door_key")
     @classmethod
@@ -129,6 +139,13 @@ def stray_variables() -> dict[str, str | None]:
             near = get_close_matches(found[1], [n for n in names if n[0] == found[1][:1]], 1)
             strays[variable] = f"ANYLIGHT_{near[0]}" if near else None
     return strays
+
+
+def _as_browsers_send(origin: str) -> str:
+    """In lower case and Punycode, with no default port and no slash."""
+    if not _ORIGIN.fullmatch(origin):
+        raise ValueError("write each origin in full, like https://kiosk.example.com:8443")
+    return str(AnyUrl(origin.lower())).rstrip("/")
 
 
 def _is_key(text: str) -> bool:

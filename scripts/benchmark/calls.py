@@ -117,7 +117,7 @@ def basis(name: str) -> Call:
 def rename(name: str, wanted: str) -> Call:
     return Call(
         request(f"PATCH /people/{name}", json={"name": wanted}),
-        lambda context: people.rename(context, DEFAULT, name, wanted),
+        lambda context: people.change(context, DEFAULT, name, wanted, None),
     )
 
 

@@ -2,13 +2,16 @@
 
 import hashlib
 import hmac
+from dataclasses import dataclass
 from enum import StrEnum
 from urllib.parse import urlsplit
 
 from starlette.requests import Request
 
 from anylight.api import keys
+from anylight.api.compreface import protocol
 from anylight.api.problems import Problem
+from anylight.gallery.names import DEFAULT_COLLECTION
 from anylight.settings import Settings, is_loopback
 
 KEY_HEADER = "X-API-Key"
@@ -20,6 +23,13 @@ class Role(StrEnum):
     OWNER = "owner"
 
 
+@dataclass(frozen=True)
+class Admission:
+    role: Role
+    collection: str = DEFAULT_COLLECTION
+    """The one that the key opens in CompreFace's protocol, whose calls name none."""
+
+
 _ASSETS = "/static/"
 _LESSER_ROLES = {
     "GET /health": Role.ANYONE,
@@ -29,6 +39,7 @@ _LESSER_ROLES = {
     f"GET {_ASSETS}": Role.ANYONE,
     "POST /recognize": Role.DOOR,
     "POST /verify": Role.DOOR,
+    f"POST {protocol.PREFIX}/recognition/recognize": Role.DOOR,
 }
 """Whatever is not listed is the owner's, so a new route is closed until it is added here."""
 
@@ -40,11 +51,12 @@ class Guard:
         self._allowed_hosts = settings.allowed_hosts
         # On a public address the key is the defence, and callers may use any name for the server.
         self._any_host = not (settings.allowed_hosts or is_loopback(settings.host))
-        self._owner_digest = None if key is None else _digest(key)
-        door_key = settings.door_key
-        self._door_digest = _digest(door_key.get_secret_value()) if door_key else b""
+        self._allowed_origins = settings.allowed_origins
+        door_key = settings.door_key.get_secret_value() if settings.door_key else None
+        both = {Role.OWNER: key, Role.DOOR: door_key}
+        self._keys = {role: each for role, each in both.items() if key and each}
 
-    def admit(self, request: Request) -> Role:
+    def admit(self, request: Request) -> Admission:
         """The caller's role, if it is enough for the call."""
         path = request.scope["path"]
         # Probes of health come from orchestrators, by whatever address they like.
@@ -52,14 +64,22 @@ class Guard:
             self._check_site(request)
         needed = _role_needed(request.method, path)
         if needed is Role.ANYONE:
-            return needed
-        if request.headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
+            return Admission(needed)
+        key_in_path = protocol.key_in(path)
+        # A link that holds the key is made to be shown by another site.
+        invited = request.headers.get("origin") in self._allowed_origins or (
+            key_in_path and self._keys
+        )
+        site = request.headers.get("sec-fetch-site", "none")
+        if site not in ("none", "same-origin") and not invited:
             # Another site's <img> sends no Origin, and could learn who is enrolled.
             raise _foreign_origin()
-        role = self._role_of(request.headers.get(KEY_HEADER))
+        key = key_in_path or request.headers.get(KEY_HEADER, "")
+        collection = keys.collection_of(key) if protocol.covers(path) else None
+        role = self._role_of(key, collection)
         if role is Role.DOOR and needed is Role.OWNER:
             raise not_for_the_door("The door key may only recognise and verify.")
-        return role
+        return Admission(role, collection or DEFAULT_COLLECTION)
 
     def _check_site(self, request: Request) -> None:
         """Refuse what a page of another site sends through the owner's browser."""
@@ -71,22 +91,25 @@ class Guard:
                 "Behind a proxy, name it in ANYLIGHT_ALLOWED_HOSTS."
             )
             raise Problem(403, "foreign_host", detail)
-        if origin is None or origin in (f"http://{host}", f"https://{host}"):
+        if origin is None or origin in (
+            f"http://{host}",
+            f"https://{host}",
+            *self._allowed_origins,
+        ):
             return
         if _host_name(origin) not in self._allowed_hosts:
             raise _foreign_origin()
 
-    def _role_of(self, key: str | None) -> Role:
-        if self._owner_digest is None:
+    def _role_of(self, key: str, collection: str | None) -> Role:
+        if not self._keys:
             return Role.OWNER
         where = f"On the server, {keys.COMMAND} prints it."
         if not key:
             raise Problem(401, "key_required", f"Send the key as {KEY_HEADER}. {where}")
-        digest = _digest(key)
-        if hmac.compare_digest(digest, self._owner_digest):
-            return Role.OWNER
-        if hmac.compare_digest(digest, self._door_digest):
-            return Role.DOOR
+        for role, own in self._keys.items():
+            expected = keys.for_collection(own, collection) if collection else own
+            if hmac.compare_digest(_digest(key), _digest(expected)):
+                return role
         raise Problem(401, "wrong_key", f"That is not this server's key. {where}")
 
 
@@ -101,7 +124,10 @@ def _role_needed(method: str, path: str) -> Role:
 
 
 def _foreign_origin() -> Problem:
-    detail = "A page of another site may not call this server. Use its own console, at /."
+    detail = (
+        "A page of another site may not call this server. Use its own console, at /, "
+        "or name the site in ANYLIGHT_ALLOWED_ORIGINS."
+    )
     return Problem(403, "foreign_origin", detail)
 
 

@@ -10,10 +10,12 @@ from importlib.metadata import version
 from types import FrameType
 
 from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
 
 from anylight import web
-from anylight.api import manual, problems
-from anylight.api.access import Guard
+from anylight.api import openapi, problems
+from anylight.api.access import KEY_HEADER, Guard
+from anylight.api.compreface import mounting
 from anylight.api.metrics import Metrics
 from anylight.api.middleware import Middleware
 from anylight.api.routes import collections, demo, enrolment, operation, people, recognition
@@ -42,7 +44,7 @@ def create_app(settings: Settings, key: str | None) -> FastAPI:
     app = FastAPI(
         title="Anylight",
         version=version("anylight"),
-        description=manual.DESCRIPTION,
+        description=openapi.DESCRIPTION,
         lifespan=lifespan,
         docs_url=None,
         redoc_url=None,
@@ -53,10 +55,21 @@ def create_app(settings: Settings, key: str | None) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.add_middleware(Middleware, Guard(settings, key), Metrics())
+    if settings.allowed_origins:
+        # Outermost, as a preflight has no key, and so that the page can read a refusal too.
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.allowed_origins,
+            allow_methods=["*"],
+            allow_headers=[KEY_HEADER, "X-Request-ID"],
+            expose_headers=["Retry-After", "X-Request-ID"],
+            allow_private_network=True,
+        )
     for group in (recognition, enrolment, people, collections, demo, operation):
         app.include_router(group.router)
+    mounting.mount(app)
     web.mount(app)
-    manual.complete(app)
+    openapi.complete(app)
     return app
 
 

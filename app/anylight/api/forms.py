@@ -1,92 +1,77 @@
-"""Reading a multipart form into memory.
-
-Starlette's reader spools large uploads to temporary files, which would leave faces on a disk.
-"""
-
-from collections.abc import AsyncIterator, Callable
-from dataclasses import dataclass, field
-from io import BytesIO
-from typing import TYPE_CHECKING
+"""Starlette's reader of multipart forms, kept off the disk and held to a call's limits."""
 
 from python_multipart.exceptions import FormParserError
-from python_multipart.multipart import MultipartParser, parse_options_header
+from python_multipart.multipart import parse_options_header
+from starlette.datastructures import FormData
+from starlette.formparsers import MultiPartException, MultiPartParser
 
+from anylight.api.bodies import BoundedRequest
 from anylight.api.problems import Problem
-
-if TYPE_CHECKING:
-    from python_multipart.multipart import MultipartCallbacks
+from anylight.api.signatures import Signature, repeated
 
 _TEXT_BYTES = 8 * 2**10
+_MOST_TEXTS = 16
 
 
-@dataclass
-class Part:
-    name: str
-    filename: str | None
-    """None for a text field."""
-    content: BytesIO = field(default_factory=BytesIO)
-
-
-async def read_parts(
-    chunks: AsyncIterator[bytes], boundary: bytes, check: Callable[[list[Part]], None]
-) -> list[Part]:
-    """`check` sees the parts as each one begins, so it can refuse before the content arrives."""
-    reader = _Reader(check)
+async def read_form(request: BoundedRequest, signature: Signature) -> FormData:
+    parser = _Parser(request, signature)
     try:
-        parser = MultipartParser(boundary, reader.callbacks())
-        async for chunk in chunks:
-            parser.write(chunk)
-    except FormParserError:
+        form = await parser.parse()
+    except (MultiPartException, FormParserError):
         raise _malformed("does not follow its Content-Type") from None
-    if not reader.ended:
+    if not parser.ended:
         raise _malformed("was cut short")
-    return reader.parts
+    return form
 
 
-class _Reader:
-    def __init__(self, check: Callable[[list[Part]], None]) -> None:
-        self.parts: list[Part] = []
-        self.ended = False
-        self._check = check
-        self._header = bytearray()
-        self._value = bytearray()
-        self._disposition = b""
+class _Parser(MultiPartParser):
+    spool_max_size = 0
+    """No size sends an upload to a temporary file, which would leave a face on a disk."""
+    ended = False
 
-    def callbacks(self) -> "MultipartCallbacks":
-        return {
-            "on_header_field": lambda data, start, end: self._header.extend(data[start:end]),
-            "on_header_value": lambda data, start, end: self._value.extend(data[start:end]),
-            "on_header_end": self._end_header,
-            "on_headers_finished": self._begin_content,
-            "on_part_data": self._add_content,
-            "on_end": self._end,
-        }
+    def __init__(self, request: BoundedRequest, signature: Signature) -> None:
+        super().__init__(request.headers, request.stream(), max_files=float("inf"))
+        self._signature = signature
+        self._most_files = request.settings.max_files
 
-    def _end_header(self) -> None:
-        if self._header.lower() == b"content-disposition":
-            self._disposition = bytes(self._value)
-        self._header.clear()
-        self._value.clear()
+    def on_headers_finished(self) -> None:
+        """A part is refused as it begins, before its content arrives."""
+        part, signature = self._current_part, self._signature
+        _, options = parse_options_header(part.content_disposition)
+        name = options.get(b"name", b"").decode(errors="replace")
+        if name in signature.files and b"filename" not in options:
+            part.content_disposition = b'form-data; name="%s"; filename=""' % name.encode()
+        elif name in signature.fields and name not in signature.files:
+            # Some clients give every part a file name.
+            part.content_disposition = b'form-data; name="%s"' % name.encode()
+        super().on_headers_finished()
+        if part.file is None:
+            if self._current_fields > _MOST_TEXTS:
+                signature.check("field", self.items, signature.fields)
+        elif name not in signature.files:
+            raise signature.unknown("field", name)
+        elif name not in signature.lists and name in dict(self.items):
+            raise repeated("field", name)
+        elif name in signature.lists and self._current_files > self._most_files:
+            detail = f"A request may hold {self._most_files} files. Send them in several."
+            raise Problem(413, "too_many_files", detail)
 
-    def _begin_content(self) -> None:
-        _, options = parse_options_header(self._disposition)
-        self._disposition = b""
-        texts = {key: value.decode(errors="replace") for key, value in options.items()}
-        if b"name" not in texts:
-            raise _malformed("has a part with no name")
-        self.parts.append(Part(texts[b"name"], texts.get(b"filename")))
-        self._check(self.parts)
-
-    def _add_content(self, data: bytes, start: int, end: int) -> None:
-        part = self.parts[-1]
-        part.content.write(memoryview(data)[start:end])
-        if part.name != "file" and part.content.tell() > _TEXT_BYTES:
-            detail = (
-                f"'{part.name[:60]}' is too long to be text. An image goes in the field 'file'."
-            )
+    def on_part_data(self, data: bytes, start: int, end: int) -> None:
+        part = self._current_part
+        if part.file is None and len(part.data) + end - start > _TEXT_BYTES:
+            detail = f"'{part.field_name[:60]}' is too long to be text. An image goes in 'file'."
             raise Problem(413, "field_too_large", detail)
+        super().on_part_data(data, start, end)
 
-    def _end(self) -> None:
+    def on_part_end(self) -> None:
+        """Starlette would guess at Latin-1, and so enrol a garbled name."""
+        part = self._current_part
+        if part.file is None:
+            self.items.append((part.field_name, part.data.decode(errors="surrogateescape")))
+        else:
+            super().on_part_end()
+
+    def on_end(self) -> None:
         self.ended = True
 
 

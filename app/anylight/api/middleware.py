@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from anylight.api import problems
 from anylight.api.access import Guard
 from anylight.api.callers import Caller, current_caller
+from anylight.api.compreface import protocol
 from anylight.api.metrics import Metrics
 
 _log = logging.getLogger("anylight.requests")
@@ -46,6 +47,7 @@ class Middleware:
     async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
         started, status = time.perf_counter(), 0
         _keep_slashes_escaped(scope)
+        scope["path"] = protocol.canonical_path(scope["method"], scope["path"])
         request = Request(scope)
         given = request.headers.get("x-request-id", "")
         request_id = given if _USABLE_ID.fullmatch(given) else secrets.token_hex(8)
@@ -61,7 +63,7 @@ class Middleware:
             await send(message)
 
         try:
-            scope["state"]["role"] = self._guard.admit(request)
+            scope["state"]["admission"] = self._guard.admit(request)
             await self._app(scope, caller.receive, send_stamped)
         except Exception as error:
             if not isinstance(error, problems.EXPECTED):

@@ -10,6 +10,9 @@ Collection = Annotated[str, Query(description="A collection's name. `default` al
 MaxSide = Annotated[
     int | None, Query(ge=1, le=65_535, description="Shrink it to this many pixels each way.")
 ]
+WhichFace = Annotated[
+    int | None, Query(ge=0, description="Which face, from 0. By default the dominant one.")
+]
 
 # Routing leaves slashes and per cent signs escaped: see `middleware`.
 PersonInPath = Annotated[

@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
+from anylight.api.compreface import protocol
 from anylight.api.replies import ProblemDetails
 from anylight.gallery.errors import Conflict, Invalid, NotFound, Refusal, TooLarge, Unavailable
 from anylight.store import errors as store
@@ -31,6 +32,7 @@ _REMEDIES = {
     "person_not_found": "GET /people?collection={collection} lists who is enrolled.",
     "image_not_found": "GET /people lists each person's images.",
     "svm_not_trained": "Call POST /train?collection={collection} first.",
+    "no_images": "Add some with POST /enroll?collection={collection}.",
     "nobody_enrolled": "Enrol somebody with POST /enroll?collection={collection}.",
     "no_face": (
         "Use a photo in which the face looks at the camera. For images that already are the "
@@ -57,6 +59,13 @@ async def handle(request: Request, error: Exception) -> Response:
     """Answer any exception. What was not expected tells the caller nothing of itself."""
     problem = _as_problem(request, error)
     request.state.code = problem.code
+    headers = _HEADERS.get(problem.status, {})
+    if problem.status == 405:
+        headers = {"Allow": _methods(request)}
+    if protocol.covers(request.scope["path"]):
+        # The remedies name native calls.
+        cause = error if isinstance(error, Refusal) else problem
+        return protocol.error_reply(problem.status, problem.code, str(cause), headers)
     details = {
         "title": title(problem.status),
         "status": problem.status,
@@ -65,9 +74,6 @@ async def handle(request: Request, error: Exception) -> Response:
         "request_id": request.state.request_id,
     }
     body = ProblemDetails.model_validate(details | problem.facts).model_dump_json()
-    headers = _HEADERS.get(problem.status, {})
-    if problem.status == 405:
-        headers = {"Allow": _methods(request)}
     return Response(body, problem.status, headers, MEDIA_TYPE)
 
 
@@ -78,7 +84,9 @@ def title(status: int) -> str:
 def of_refusal(request: Request, refusal: Refusal) -> Problem:
     """A use case's refusal, with the call that puts it right."""
     collection = quote(str(refusal.facts.get("collection", "")), safe="")
-    remedy = _REMEDIES.get(refusal.code, "").format(collection=collection, server=request.base_url)
+    # Where no collection is named, none of another framing would help.
+    remedy = "" if request.scope["path"] == "/compare" else _REMEDIES.get(refusal.code, "")
+    remedy = remedy.format(collection=collection, server=request.base_url)
     detail = f"{refusal} {remedy}".rstrip()
     return Problem(_STATUSES[type(refusal)], refusal.code, detail, **refusal.facts)
 
@@ -92,6 +100,9 @@ def _as_problem(request: Request, error: Exception) -> Problem:
         case store.StoreError():
             status, code, remedy = _STORE_FAULTS[type(error)]
             return Problem(status, code, f"{error} {remedy}".rstrip())
+        case RequestValidationError() if error.errors()[0]["loc"] == ("body", "person"):
+            # FastAPI takes an empty field for a missing one.
+            return Problem(422, "invalid_name", "The name is empty, or is not in UTF-8.")
         case RequestValidationError():
             return Problem(422, "invalid_value", " ".join(map(_in_words, error.errors()[:5])))
         case HTTPException(status_code=404):
@@ -108,7 +119,8 @@ def _as_problem(request: Request, error: Exception) -> Problem:
 def _methods(request: Request) -> str:
     """All that the path takes. The router knows only those of the first route that matched."""
     template = getattr(request.scope.get("route"), "path_format", None)
-    return ", ".join(sorted(request.app.openapi()["paths"].get(template, ["get"]))).upper()
+    paths = request.app.openapi()["paths"] | request.app.state.unlisted_methods
+    return ", ".join(sorted(paths.get(template, ["get"]))).upper()
 
 
 def _in_words(error: Mapping[str, Any]) -> str:

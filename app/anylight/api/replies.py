@@ -87,15 +87,29 @@ class Recognition(Reply):
 
 class Verification(Reply):
     match: bool
+    person_id: PersonId | None = Field(
+        description="Of the person asked about. The door key gets it only with a match."
+    )
     confidence: Confidence
     box: Box | None = Field(description="Null if no face was found.")
     reason: Annotated[str | None, _if_any("With no match: what to try.")] = None
 
 
+class Comparison(Reply):
+    match: bool
+    confidence: Confidence = Field(
+        description="The chance that two different people would be less alike."
+    )
+    boxes: list[Box] = Field(description="The face that was taken in each file.")
+    reason: Annotated[str | None, _if_any("With no match: what to try.")] = None
+
+
 class Cleaning(Reply):
     person: Name | None = Field(description="Null if nobody was asked for or recognised.")
+    person_id: PersonId | None
     reason: Annotated[str | None, _if_any("With a null person: what to try.")] = None
     compared_with: Name = Field(description="Whose model was used: `person`, or else the closest.")
+    compared_with_id: PersonId
     box: Box
     noise_rate: float = Field(
         description="The share of brightness that is noise. Negative where noise is dark.",
@@ -136,6 +150,7 @@ class Advice(Reply):
     message: str
     image_ids: list[str] = Field(description="The images that it is about, if any.")
     person: Annotated[str | None, _if_any("The other person, for a lookalike.", "grace")] = None
+    person_id: Annotated[PersonId | None, _if_any("That person's id.")] = None
 
 
 class Enrolment(Reply):
@@ -152,7 +167,8 @@ class Person(Reply):
     id: PersonId
     name: Name
     created_at: datetime
-    images: list[Image]
+    metadata: dict[str, Any] = Field(description="Your own data.", examples=[{"badge": 1815}])
+    images: list[Image] = Field(description="Empty for somebody who has no photo yet.")
 
 
 class Profile(Person):

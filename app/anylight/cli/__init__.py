@@ -4,6 +4,8 @@ import typer
 
 from anylight.cli import (
     clean,
+    compare,
+    compreface,
     demo,
     enroll,
     evaluate,
@@ -31,6 +33,7 @@ app.command()(serve.serve)
 app.command()(demo.demo)
 app.command()(enroll.enroll)
 app.command()(recognize.recognize)
+app.command()(compare.compare)
 app.command()(clean.clean)
 app.command()(train.train)
 app.command()(people.people)
@@ -38,6 +41,7 @@ app.command(short_help="Measure accuracy on a folder of people, with no server."
 app.command()(key.key)
 app.command(short_help="Save collections as a zip.")(transfer.export)
 app.command("import")(transfer.import_)
+app.command(short_help="Copy the people of a running CompreFace.")(compreface.import_compreface)
 
 # The console and the docs write these words the British way.
 app.command("enrol", hidden=True)(enroll.enroll)

@@ -28,7 +28,7 @@ def clean(
 ) -> None:
     """Find and remove the noise on a face. It draws the input, projection, result and mask."""
     from anylight.client import Problem
-    from anylight.client.connection import named_bytes
+    from anylight.client.files import named_bytes
 
     if output.suffix.lower() != ".png":
         fail(f"The output is a PNG, so its name must end with .png, not {output}.", Exit.USAGE)

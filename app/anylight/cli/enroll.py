@@ -1,6 +1,7 @@
 """`anylight enroll`."""
 
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -56,18 +57,20 @@ def enroll(
         fail("Nothing to enrol. Give a folder of people's folders, or --person NAME.", Exit.USAGE)
 
     from anylight.cli.uploading import Upload
+    from anylight.client.files import named_bytes
 
     with remote.connect(url, collection) as client:
-        _prepare(client, framing)
+        prepare(client, framing)
         uploads = [Upload(client, name, force) for name in people]
         try:
             with progress_bar() as bar:
                 task = bar.add_task("Enrolling", total=total)
                 for upload in uploads:
-                    for settled in upload.send(people[upload.person]):
+                    photos = {str(p): partial(named_bytes, p) for p in people[upload.person]}
+                    for settled in upload.send(photos):
                         bar.advance(task, settled)
         finally:
-            _report(uploads, collection, survey.clutter)
+            report(uploads, collection, survey.clutter)
     if survey.left_out or any(upload.refused for upload in uploads):
         raise typer.Exit(Exit.FAILED)
 
@@ -82,14 +85,14 @@ def _people_in(folders: list[Path], survey: Survey) -> dict[str, list[Path]]:
     return people
 
 
-def _prepare(client: "Client", framing: "Framing | None") -> None:
+def prepare(client: "Client", framing: "Framing | None") -> None:
     before = {collection.name for collection in client.collections()}
     collection = client.create_collection(framing)
     if collection.name not in before:
         say(f"Created the collection '{collection.name}', with {collection.framing} framing.")
 
 
-def _report(uploads: list["Upload"], collection: str, clutter: int) -> None:
+def report(uploads: list["Upload"], collection: str, clutter: int = 0) -> None:
     refused = [refusal for upload in uploads for refusal in upload.refused]
     for path, cause in refused:
         warn(f"Refused {path}: {cause}")

@@ -1,6 +1,5 @@
 """`anylight recognize`."""
 
-import math
 import os
 from collections.abc import Iterator
 from functools import partial
@@ -11,7 +10,7 @@ import typer
 
 from anylight.cli import remote
 from anylight.cli.folders import Survey
-from anylight.cli.terminal import Exit, progress_bar, table, warn
+from anylight.cli.terminal import Exit, progress_bar, rounded_down, table, warn
 
 if TYPE_CHECKING:
     from anylight.client.replies import Recognition
@@ -80,7 +79,6 @@ def _rows(file: Path, answer: "Recognition") -> Iterator[tuple[object, ...]]:
         yield file, "-", "-", "-", "no face"
     for face in answer.faces:
         box = f"{face.box.width}x{face.box.height}+{face.box.x}+{face.box.y}"
-        # Rounded down, so that a near miss never reads as the threshold.
-        confidence = f"{math.floor(1000 * face.confidence + 1e-9) / 1000:.3f}"
+        confidence = rounded_down(face.confidence)
         note = (face.reason_code or "").replace("_", " ")
         yield file, face.person or "unknown", confidence, box, note

@@ -1,5 +1,6 @@
 """How every command speaks: results on stdout, progress and errors on stderr."""
 
+import math
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -43,6 +44,11 @@ def fail(message: str, code: Exit = Exit.FAILED) -> NoReturn:
 
 def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def rounded_down(confidence: float) -> str:
+    """So that a near miss never reads as the threshold."""
+    return f"{math.floor(1000 * confidence + 1e-9) / 1000:.3f}"
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,14 +1,12 @@
 """Sending one person's photos in requests that the server takes, and accounting for each file."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
 from anylight.cli.remote import blames_the_file, cause_in
 from anylight.client import Client, Problem
-from anylight.client.connection import named_bytes
 from anylight.client.replies import Enrolment, RefusedFile
 
 _BATCH_FILES = 20
@@ -16,7 +14,7 @@ _BATCH_BYTES = 32 * 2**20
 
 
 class _Photo(NamedTuple):
-    path: Path
+    path: str
     filename: str
     data: bytes
 
@@ -28,7 +26,7 @@ class Upload:
     force: bool = False
     added: int = 0
     already_there: int = 0
-    refused: list[tuple[Path, str]] = field(default_factory=list)
+    refused: list[tuple[str, str]] = field(default_factory=list)
     faceless: bool = False
     """Whether any file was refused for showing no face."""
     other_people: bool = False
@@ -42,17 +40,17 @@ class Upload:
         last = [it for reply in self._replies[-1:] for it in reply.advice]
         return [advice.message for advice in earlier + last]
 
-    def send(self, paths: list[Path]) -> Iterator[int]:
-        """Send the files, giving the number settled by each request."""
+    def send(self, files: Mapping[str, Callable[[], tuple[str, bytes]]]) -> Iterator[int]:
+        """Each path has a way to read its file. It gives the number settled by each request."""
         batch: list[_Photo] = []
-        for number, path in enumerate(paths, 1):
+        for number, (path, read) in enumerate(files.items(), 1):
             try:
-                batch.append(_Photo(path, *named_bytes(path)))
+                batch.append(_Photo(path, *read()))
             except OSError as error:
                 self.refused.append((path, f"{error.strerror}."))
                 yield 1
             full = len(batch) == _BATCH_FILES or sum(len(it.data) for it in batch) > _BATCH_BYTES
-            if batch and (full or number == len(paths)):
+            if batch and (full or number == len(files)):
                 self._send(batch)
                 yield len(batch)
                 batch = []

@@ -1,12 +1,13 @@
 """One method for each of the server's calls."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Literal, Self
 from urllib.parse import quote
 
 from anylight.client import replies
-from anylight.client.connection import Connection, File
+from anylight.client.connection import Connection
+from anylight.client.files import File
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -93,6 +94,24 @@ class Client:
         response = self._server.send("POST", "verify", query, person=person, files=[file])
         return self._server.read(replies.Verification, response)
 
+    def compare(
+        self,
+        first: File,
+        second: File,
+        *,
+        min_confidence: float | None = None,
+        first_face: int | None = None,
+        second_face: int | None = None,
+    ) -> replies.Comparison:
+        """Whether two pictures show one person. The reply is true only for a match."""
+        query = {
+            "min_confidence": min_confidence,
+            "first_face": first_face,
+            "second_face": second_face,
+        }
+        response = self._server.send("POST", "compare", query, files=[first, second])
+        return self._server.read(replies.Comparison, response)
+
     def clean(self, file: File, *, person: str | None = None, face: int = 0) -> replies.Cleaning:
         """Find and remove noise, by the model of `person` or of whoever is recognised."""
         query = self._query(person=person, face=face)
@@ -119,15 +138,25 @@ class Client:
         response = self._server.send("GET", _path("people", person), self._query())
         return self._server.read(replies.Profile, response)
 
+    def add_person(
+        self, name: str, metadata: Mapping[str, object] | None = None
+    ) -> replies.Profile:
+        """Add somebody with no photos yet. `enroll` does not need it."""
+        person = {"name": name, "metadata": dict(metadata or {})}
+        response = self._server.send("POST", "people", self._query(), json=person)
+        return self._server.read(replies.Profile, response)
+
     def basis(self, person: str) -> bytes:
         """A PNG of the person's basis images and eigenspace."""
         path = _path("people", person, "basis")
         return self._server.picture(self._server.send("GET", path, self._query()))
 
     def rename(self, person: str, name: str) -> replies.Profile:
-        path = _path("people", person)
-        response = self._server.send("PATCH", path, self._query(), json={"name": name})
-        return self._server.read(replies.Profile, response)
+        return self._change(person, name=name)
+
+    def set_metadata(self, person: str, metadata: Mapping[str, object]) -> replies.Profile:
+        """Replace all of it."""
+        return self._change(person, metadata=dict(metadata))
 
     def delete_person(self, person: str) -> None:
         self._server.send("DELETE", _path("people", person), self._query())
@@ -164,6 +193,10 @@ class Client:
 
     def demo_probe(self, filename: str) -> bytes:
         return self._server.picture(self._server.send("GET", _path("demo", filename)))
+
+    def _change(self, person: str, **change: object) -> replies.Profile:
+        response = self._server.send("PATCH", _path("people", person), self._query(), json=change)
+        return self._server.read(replies.Profile, response)
 
     def _query(self, **options: str | float | None) -> dict[str, str | float | None]:
         return {"collection": self.collection, **options}

@@ -1,21 +1,17 @@
 """Sending one request, and turning whatever goes wrong into one of the client's errors."""
 
-import os
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import TypeVar
 
 import httpx
 from pydantic import ValidationError
 
 from anylight.client.errors import Problem, Unreachable
+from anylight.client.files import File, named_bytes
 from anylight.client.replies import ProblemDetails, Reply
 from anylight.settings import Home, is_loopback
-
-File = str | os.PathLike[str] | bytes | tuple[str, bytes]
-"""A path, an image file's bytes, or a file name with its bytes."""
 
 _Reply = TypeVar("_Reply", bound=Reply)
 
@@ -28,12 +24,10 @@ _PASSING = ("overloaded", "database_busy")
 
 class Connection:
     def __init__(self, url: str, key: str | None, timeout: float) -> None:
-        address = _address(url)
+        address = address_of(url)
         local = is_loopback(address.host)
         self._home = Home() if local and key is None else None
-        key = (key or "").strip()
-        if not (key.isascii() and key.isprintable()):
-            raise ValueError("The key holds a character that is not printable ASCII.")
+        key = header_safe(key or "")
         self.url = str(address.copy_with(userinfo=b"")).rstrip("/")
         self._timeout = timeout
         self._http = httpx.Client(
@@ -113,7 +107,7 @@ class Connection:
         return Unreachable(f"What answers at {self.url} is not Anylight ({status}).")
 
 
-def _address(url: str) -> httpx.URL:
+def address_of(url: str) -> httpx.URL:
     fault = ValueError("The server's address should look like http://localhost:8000.")
     try:
         address = httpx.URL(url.strip() if "://" in url else f"http://{url.strip()}")
@@ -125,10 +119,8 @@ def _address(url: str) -> httpx.URL:
     return address.copy_with(query=None, fragment=None)
 
 
-def named_bytes(file: File) -> tuple[str, bytes]:
-    if isinstance(file, tuple):
-        return file
-    if isinstance(file, bytes):
-        return "image", file
-    path = Path(file)
-    return os.fsencode(path.name).decode(errors="replace"), path.read_bytes()
+def header_safe(key: str) -> str:
+    key = key.strip()
+    if not (key.isascii() and key.isprintable()):
+        raise ValueError("The key holds a character that is not printable ASCII.")
+    return key

@@ -5,6 +5,7 @@ starts without NumPy. A test holds them to the OpenAPI document.
 """
 
 from datetime import datetime
+from typing import Any
 
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
@@ -48,6 +49,7 @@ class Recognition(Reply):
 
 class Verification(Reply):
     match: bool
+    person_id: str | None
     confidence: float
     box: Box | None
     reason: str | None = None
@@ -57,10 +59,22 @@ class Verification(Reply):
         return self.match
 
 
+class Comparison(Reply):
+    match: bool
+    confidence: float
+    boxes: list[Box]
+    reason: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.match
+
+
 class Cleaning(Reply):
     person: str | None
+    person_id: str | None
     reason: str | None = None
     compared_with: str
+    compared_with_id: str
     box: Box
     noise_rate: float
     noise_fraction: float
@@ -96,6 +110,7 @@ class Advice(Reply):
     message: str
     image_ids: list[str]
     person: str | None = None
+    person_id: str | None = None
 
 
 class Enrolment(Reply):
@@ -112,6 +127,7 @@ class Person(Reply):
     id: str
     name: str
     created_at: datetime
+    metadata: dict[str, Any]
     images: list[Image]
 
 

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
-from typing import IO, Annotated, Literal
+from typing import IO, Annotated, Any, Literal
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
@@ -49,6 +49,7 @@ class ArchivedPerson(BaseModel):
     id: Annotated[str, Field(pattern=f"^{PERSON_ID.pattern}$")]
     name: str
     created_at: AwareDatetime
+    metadata: dict[str, Any] = {}
     images: list[ArchivedImage]
 
 

@@ -80,7 +80,7 @@ def not_empty(name: str, framing: str) -> Conflict:
 def summarise(connection: Connection, collection: Collection) -> Summary:
     people_count, image_count = collections.size(connection, collection)
     progress = None
-    if collection.svm_revision is not None or not people_count:
+    if collection.svm_revision is not None or not image_count:
         state = SvmState.CURRENT
     elif people_count > svm.MAX_PEOPLE or image_count > svm.MAX_IMAGES:
         state = SvmState.TOO_LARGE

@@ -14,12 +14,12 @@ from anylight.gallery.context import Context
 from anylight.gallery.errors import Conflict
 from anylight.gallery.learning import relearn, stored_features
 from anylight.gallery.lookup import find_person, no_such_person
-from anylight.gallery.people import Profile, read_profile
+from anylight.gallery.people import Profile, create, read_entry, read_profile
 from anylight.gallery.snapshots import Snapshot, key_of
 from anylight.gallery.submissions import Identity, Submission, examine, refuse_other_people
 from anylight.gallery.uploads import Upload
 from anylight.recognition.admission import lookalike
-from anylight.store import collections, images, people
+from anylight.store import collections, images
 from anylight.store.collections import Collection
 from anylight.store.images import Image
 from anylight.store.people import Person
@@ -31,6 +31,8 @@ class Enrolment:
     profile: Profile | None
     """None if every file was refused."""
     advice: list[Advice]
+    other_ids: dict[str | None, str]
+    """Of the other people whom the advice names."""
 
 
 def enrol(
@@ -51,9 +53,12 @@ def enrol(
         context, collection, name, submissions, checked_against=None if force else before
     )
     if profile is None:
-        return Enrolment(submissions, None, [])
+        return Enrolment(submissions, None, [], {})
     lookalikes = _lookalikes(before, profile.person, submissions)
-    return Enrolment(submissions, profile, lookalikes + profile.advice)
+    advised = [advice.on_lookalike(other.name, shown) for other, shown in lookalikes.items()]
+    return Enrolment(
+        submissions, profile, advised + profile.advice, {one.name: one.id for one in lookalikes}
+    )
 
 
 def submit(
@@ -92,13 +97,14 @@ def submit(
         if not usable:
             return None
         collection = collections.advance_images(connection, collection)
-        person = person or _add_person(connection, collection, name, identity)
+        person = person or create(connection, collection, name, identity)
         for submission in usable:
             if submission.sha256 not in held:
                 held[submission.sha256] = _add_image(connection, person, submission, held.values())
             submission.image = held[submission.sha256]
         model, features = relearn(connection, collection, person)
-    return Profile.of(person, list(held.values()), model, features)
+        entry = read_entry(connection, person)
+    return Profile.of(entry, model, features)
 
 
 def _person_and_images(
@@ -110,16 +116,6 @@ def _person_and_images(
         raise no_such_person(collection, name)
     names.new_name(name, context.settings.max_name_length)
     return None, {}
-
-
-def _add_person(
-    connection: Connection, collection: Collection, name: str, identity: Identity | None
-) -> Person:
-    if identity is None or people.id_is_taken(connection, identity.id):
-        identity = Identity(names.new_person_id(), datetime.now(UTC))
-    person = Person(identity.id, collection.revision, names.canonical(name), identity.created_at)
-    people.add(connection, collection, person)
-    return person
 
 
 def _add_image(
@@ -139,11 +135,13 @@ def _add_image(
     return image
 
 
-def _lookalikes(before: Snapshot, person: Person, submissions: list[Submission]) -> list[Advice]:
+def _lookalikes(
+    before: Snapshot, person: Person, submissions: list[Submission]
+) -> dict[Person, list[Image]]:
     own_key = key_of(person) if key_of(person) in before.people else None
     alike = defaultdict(list)
     for submission in submissions:
         features, image = submission.features, submission.image
         if features and image and (other := lookalike(features, before.gallery, own_key)):
-            alike[before.people[other].name].append(image)
-    return [advice.on_lookalike(other, shown) for other, shown in alike.items()]
+            alike[before.people[other]].append(image)
+    return alike

@@ -14,7 +14,7 @@ from anylight.gallery.archive import (
 )
 from anylight.gallery.errors import Conflict
 from anylight.gallery.lookup import collection_named
-from anylight.store import collections, images, people
+from anylight.store import collections, images, metadata, people
 from anylight.store.database import Database
 from anylight.store.people import Person
 
@@ -50,14 +50,17 @@ def export(
                     name=collection.name,
                     framing=Framing(collection.framing),
                     svm_trained=collection.svm_revision is not None,
-                    people=[person for person in archived if person.images],
+                    people=[person for person in archived if person],
                 )
             )
         writer.finish(manifest)
     return manifest
 
 
-def _person(database: Database, writer: Writer, parent: str, person: Person) -> ArchivedPerson:
+def _person(
+    database: Database, writer: Writer, parent: str, person: Person
+) -> ArchivedPerson | None:
+    """None if they have been erased meanwhile."""
     with database.reading() as connection:
         own = images.of(connection, person)
         boxes = [vars(Face.from_bytes(face).box) for face in images.faces(connection, person)]
@@ -70,4 +73,8 @@ def _person(database: Database, writer: Writer, parent: str, person: Person) -> 
         path = writer.place(folder, image.filename)
         writer.add(path, original)
         archived.append(ArchivedImage.model_validate(vars(image) | {"path": path, "box": box}))
-    return ArchivedPerson.model_validate(vars(person) | {"images": archived})
+    with database.reading() as connection:
+        if not people.id_is_taken(connection, person.id):
+            return None
+        kept = metadata.of(connection, person)[person.id]
+    return ArchivedPerson.model_validate(vars(person) | {"metadata": kept, "images": archived})

@@ -13,11 +13,14 @@ from anylight.gallery.collections import SvmState
 from anylight.gallery.context import Context
 from anylight.gallery.enrolment import submit
 from anylight.gallery.errors import Conflict
+from anylight.gallery.lookup import find_person
+from anylight.gallery.metadata import check as check_metadata
+from anylight.gallery.people import create
 from anylight.gallery.submissions import Identity, Submission
 from anylight.gallery.uploads import Upload
 from anylight.imaging.picture import Box
 from anylight.store import collections as stored
-from anylight.store import images, people
+from anylight.store import images, metadata, people
 from anylight.store.collections import Collection
 from anylight.store.images import Image
 from anylight.store.people import Person
@@ -52,6 +55,10 @@ class _Step:
     """A name or an id."""
     expected: Addition
 
+    @property
+    def adds_anything(self) -> bool:
+        return self.expected.is_new or self.expected.images > 0
+
 
 def import_(
     context: Context,
@@ -70,7 +77,8 @@ def import_(
     for collection, plan in plans:
         collections.put(context, collection.name, collection.framing)
         for step in plan:
-            if added := _enrol(context, reader, step, report):
+            added = _enrol(context, reader, step, report)
+            if _complete(context, step) or added:
                 report.additions.append(addition := replace(step.expected, images=added))
                 on_addition(addition)
             progress(done := done + 1, total)
@@ -85,7 +93,7 @@ def dry_run(context: Context, file: IO[bytes], merge: bool) -> Report:
     manifest = Reader(file, context.settings.max_body_bytes).manifest
     steps = [step for each in manifest.collections for step in _plan(context, each, merge)]
     held = sum(len(step.archived.images) - step.expected.images for step in steps)
-    return Report([step.expected for step in steps if step.expected.images], held)
+    return Report([step.expected for step in steps if step.adds_anything], held)
 
 
 def _enrol(context: Context, reader: Reader, step: _Step, report: Report) -> int:
@@ -102,6 +110,25 @@ def _enrol(context: Context, reader: Reader, step: _Step, report: Report) -> int
     return added
 
 
+def _complete(context: Context, step: _Step) -> bool:
+    """Add what enrolling does not: metadata where there is none, and somebody with no images.
+
+    It says whether it added the person.
+    """
+    archived = step.archived
+    if archived.images and not archived.metadata:
+        return False
+    with context.database.writing() as connection:
+        collection = context.collection(connection, step.expected.collection, lock=True)
+        known = find_person(connection, collection, step.enrol_as)
+        person = known or create(
+            connection, stored.advance(connection, collection), step.enrol_as, _identity(archived)
+        )
+        if not metadata.of(connection, person):
+            metadata.save(connection, person, archived.metadata)
+    return known is None
+
+
 def _plan(context: Context, archived: ArchivedCollection, merge: bool) -> list[_Step]:
     """A step for each person, or a refusal of the whole import."""
     limit = context.settings.max_name_length
@@ -113,6 +140,7 @@ def _plan(context: Context, archived: ArchivedCollection, merge: bool) -> list[_
         if collection and reframed and any(stored.size(connection, collection)):
             raise collections.not_empty(name, collection.framing)
         for person in archived.people:
+            check_metadata(person.metadata)
             known = collection and _counterpart(connection, collection, person, merge, limit)
             called = known.name if known else names.new_name(person.name, limit)
             new = _hashes(person.images) - _hashes(images.of(connection, known) if known else [])
@@ -129,9 +157,9 @@ def _counterpart(
         return same
     name = names.new_name(person.name, limit)
     namesake = people.named(connection, collection, name)
-    if namesake and not (
-        merge or _hashes(images.of(connection, namesake)) & _hashes(person.images)
-    ):
+    theirs = _hashes(images.of(connection, namesake) if namesake else [])
+    # With no image on either side, there are no two faces to confuse.
+    if namesake and (theirs or person.images) and not (merge or theirs & _hashes(person.images)):
         raise Conflict(
             "name_taken",
             f"'{collection.name}' already has somebody called '{name}', with other images. "

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from anylight.gallery.errors import NotFound, Unavailable
+from anylight.gallery.errors import Conflict, NotFound, Unavailable
 from anylight.gallery.names import PERSON_ID, canonical
 from anylight.store import collections, people
 from anylight.store.collections import Collection
@@ -41,6 +41,11 @@ def person_named(connection: Connection, collection: Collection, name_or_id: str
     if person is None:
         raise no_such_person(collection, name_or_id)
     return person
+
+
+def no_images(collection: Collection, person: Person) -> Conflict:
+    cause = f"'{person.name}' has no photos, so nothing has been learnt of them."
+    return Conflict("no_images", cause, collection=collection.name)
 
 
 def no_such_person(collection: Collection, name_or_id: str) -> NotFound:

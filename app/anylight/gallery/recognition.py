@@ -8,7 +8,7 @@ from anylight.detection.overlay import over_box
 from anylight.gallery.collections import SvmState, show
 from anylight.gallery.context import Context
 from anylight.gallery.errors import Conflict
-from anylight.gallery.lookup import no_such_person
+from anylight.gallery.lookup import no_images, no_such_person
 from anylight.gallery.names import PERSON_ID, canonical
 from anylight.gallery.snapshots import Snapshot
 from anylight.gallery.training import too_large
@@ -38,6 +38,7 @@ class FaceResult:
     """Best first."""
     views: dict[str, Array]
     """The explanation, drawn over the box, if it was asked for."""
+    detection_score: float | None
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class Scene:
 
 @dataclass(frozen=True)
 class Verdict:
+    person_id: str | None
+    """None for a name that is not enrolled."""
     box: Box | None
     """None if the picture shows no face."""
     confidence: float = 0.0
@@ -60,10 +63,10 @@ class Verdict:
 @dataclass(frozen=True, eq=False)
 class Cleaned:
     box: Box
-    name: str | None
-    """None if nobody was asked for and nobody was recognised."""
     reject_reason: RejectReason | None
-    compared_with: str
+    """Set if nobody was asked for and nobody was recognised."""
+    closest: Person
+    """Whose model was used."""
     cleaning: Cleaning
     views: dict[str, Array]
 
@@ -98,7 +101,8 @@ def recognise(
         person = None if found.key is None else people[found.key]
         candidates = {people[candidate.key]: candidate for candidate in found.candidates}
         confidence, reason = found.decision.confidence, found.decision.reject_reason
-        results.append(FaceResult(found.face.box, person, confidence, reason, candidates, views))
+        box, detected = found.face.box, found.detection.score
+        results.append(FaceResult(box, person, confidence, reason, candidates, views, detected))
     return Scene(method, picture.width, picture.height, results)
 
 
@@ -115,17 +119,21 @@ def verify(
     snapshot = context.snapshots.current(collection)
     gallery = snapshot.gallery
     key = _key(snapshot, name)
-    if key is None and not discreet:
+    person = snapshot.people[key] if key else _without_images(snapshot, name)
+    if person is None and not discreet:
         raise no_such_person(snapshot.collection, name)
+    person_id = person.id if person else None
     # An unknown name gets the same work, so that the time taken does not tell who is enrolled.
     query = Query(min_confidence=min_confidence, claimed=key)
     _, everyone = _look(context, gallery, upload, query)
     if not everyone:
-        return Verdict(None)
+        return Verdict(person_id, None)
     found = _subject(upload, everyone, gallery, index)
     if key is None:
-        return Verdict(found.face.box)
-    return Verdict(found.face.box, found.decision.confidence, found.decision.reject_reason)
+        return Verdict(person_id, found.face.box)
+    return Verdict(
+        person_id, found.face.box, found.decision.confidence, found.decision.reject_reason
+    )
 
 
 def clean(
@@ -136,6 +144,8 @@ def clean(
     gallery = snapshot.gallery
     key = None if name is None else _key(snapshot, name)
     if name is not None and key is None:
+        if person := _without_images(snapshot, name):
+            raise no_images(snapshot.collection, person)
         raise no_such_person(snapshot.collection, name)
     _, everyone = _look(context, gallery, upload, Query())
     found = _subject(upload, everyone, gallery, index)
@@ -154,8 +164,7 @@ def clean(
         "cleaned": over_box(face, result.cleaned),
         "noise_mask": over_box(face, result.noise_mask),
     }
-    closest = snapshot.people[key].name
-    return Cleaned(face.box, None if reason else closest, reason, closest, result, views)
+    return Cleaned(face.box, reason, snapshot.people[key], result, views)
 
 
 def _look(
@@ -191,6 +200,13 @@ def _subject(
 def _key(snapshot: Snapshot, name_or_id: str) -> str | None:
     text = canonical(name_or_id)
     return (snapshot.keys_by_id if PERSON_ID.fullmatch(text) else snapshot.keys).get(text)
+
+
+def _without_images(snapshot: Snapshot, name_or_id: str) -> Person | None:
+    text = canonical(name_or_id)
+    return next(
+        (one for one in snapshot.without_images.values() if text in (one.name, one.id)), None
+    )
 
 
 def _svm(context: Context, snapshot: Snapshot) -> Svm:

@@ -38,13 +38,14 @@ class Snapshot:
     """By gallery key."""
     keys: dict[str, str]
     """Gallery keys by name."""
+    without_images: dict[str, Person]
+    """By the key that they would have. They are in neither the gallery nor `people`."""
     svm_slot: _SvmSlot
 
     @cached_property
     def alphabetical(self) -> list[Person]:
-        return sorted(
-            self.people.values(), key=lambda person: (person.name.casefold(), person.name)
-        )
+        everyone = [*self.people.values(), *self.without_images.values()]
+        return sorted(everyone, key=lambda person: (person.name.casefold(), person.name))
 
     @cached_property
     def keys_by_id(self) -> dict[str, str]:
@@ -105,19 +106,26 @@ def _caught_up(connection: Connection, collection: Collection, old: Snapshot | N
         return old
     if old and _continues(old.collection, collection):
         since, gallery = old.collection.revision, old.gallery
-        members, keys = old.people.copy(), old.keys.copy()
-        erased = map(str, people.removed_since(connection, collection, since))
-        removed = [key for key in erased if key in members]
+        members, keys, bare = old.people.copy(), old.keys.copy(), old.without_images.copy()
+        gone = [str(serial) for serial in people.removed_since(connection, collection, since)]
         same_svm = old.collection.svm_revision == collection.svm_revision
         slot = old.svm_slot if same_svm else _SvmSlot()
     else:
         since, gallery = 0, Gallery(Framing(collection.framing))
-        members, keys, removed, slot = {}, {}, [], _SvmSlot()
+        members, keys, bare, gone, slot = {}, {}, {}, [], _SvmSlot()
 
+    for key in gone:
+        bare.pop(key, None)
     changed, models = {}, {}
     for person, arrays in people.changed_since(connection, collection, since):
-        changed[key_of(person)] = person
-        models[key_of(person)] = PersonModel.from_bytes(arrays)
+        key = key_of(person)
+        if arrays is None:
+            bare[key] = person
+            gone.append(key)
+        else:
+            bare.pop(key, None)
+            changed[key], models[key] = person, PersonModel.from_bytes(arrays)
+    removed = [key for key in gone if key in members]
     # Old names go first, since one may have passed to somebody else.
     for key in [*removed, *changed]:
         if former := members.pop(key, None):
@@ -126,7 +134,7 @@ def _caught_up(connection: Connection, collection: Collection, old: Snapshot | N
     keys.update((person.name, key) for key, person in changed.items())
     if models or removed:
         gallery = gallery.updated(models, removed)
-    return Snapshot(collection, gallery, members, keys, slot)
+    return Snapshot(collection, gallery, members, keys, bare, slot)
 
 
 def _continues(old: Collection, new: Collection) -> bool:

@@ -31,9 +31,16 @@ def picture_of(upload: Upload, settings: Settings, colour: bool) -> Picture:
 
 
 def subject_of(
-    upload: Upload, faces: list[Face], framing: Framing, index: int | None = None
+    upload: Upload,
+    faces: list[Face],
+    framing: Framing,
+    index: int | None = None,
+    option: str | None = "face",
 ) -> Face:
-    """The face at `index`, or by default the one that the picture is clearly of."""
+    """The face at `index`, or by default the one that the picture is clearly of.
+
+    `option` is the one by which the caller could have given an index.
+    """
     name = upload.filename
     if not faces and framing is Framing.WHOLE:
         raise Invalid("blank_image", f"{name}: It is one flat colour. Check the camera and light.")
@@ -45,7 +52,8 @@ def subject_of(
         return faces[index]
     boxes = [asdict(face.box) for face in faces]
     if index is None:
-        cause = f"It shows {len(faces)} faces and none clearly dominates. Pick one with ?face=."
+        remedy = f"Pick one with ?{option}=." if option else "Crop it to one."
+        cause = f"It shows {len(faces)} faces and none clearly dominates. {remedy}"
         raise Invalid("several_faces", f"{name}: {cause}", boxes=boxes)
     cause = f"It has no face {index}. Its faces are numbered from 0 to {len(faces) - 1}."
     raise Invalid("no_such_face", f"{name}: {cause}", boxes=boxes)

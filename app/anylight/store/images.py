@@ -6,6 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, delete, insert, select, update
 
+from anylight.store.collections import Collection
 from anylight.store.people import Person
 from anylight.store.tables import collections, images, people
 
@@ -35,6 +36,21 @@ def faces(connection: Connection, person: Person) -> Sequence[bytes]:
     return connection.scalars(query.order_by(images.c.position)).all()
 
 
+def face(connection: Connection, image_id: str) -> bytes:
+    query = select(images.c.face).where(images.c.id == image_id)
+    return bytes(connection.execute(query).scalar_one())
+
+
+def names_by_id(
+    connection: Connection, collection: Collection, offset: int, limit: int
+) -> dict[str, str]:
+    """A page of a collection's images, oldest first, each with the name of its person."""
+    query = select(images.c.id, people.c.name).join(people)
+    query = query.where(people.c.collection_id == collection.id)
+    query = query.order_by(images.c.created_at, images.c.id).offset(offset).limit(limit)
+    return {row.id: row.name for row in connection.execute(query)}
+
+
 def owner(connection: Connection, image_id: str) -> tuple[str, str] | None:
     """The name of the collection, and the id of the person, that an image belongs to."""
     query = select(collections.c.name, people.c.id).select_from(
@@ -57,5 +73,10 @@ def replace_face(connection: Connection, image_id: str, face: bytes) -> None:
     connection.execute(update(images).where(images.c.id == image_id).values(face=face))
 
 
-def remove(connection: Connection, image_id: str) -> bool:
-    return connection.execute(delete(images).where(images.c.id == image_id)).rowcount > 0
+def move(connection: Connection, moved: Image) -> None:
+    place = {"person_id": moved.person_id, "position": moved.position}
+    connection.execute(update(images).where(images.c.id == moved.id).values(place))
+
+
+def remove(connection: Connection, image_id: str) -> None:
+    connection.execute(delete(images).where(images.c.id == image_id))

@@ -58,18 +58,21 @@ def remove(connection: Connection, collection: Collection, person: Person) -> No
 
 
 def save_model(
-    connection: Connection, collection: Collection, person: Person, arrays: bytes
+    connection: Connection, collection: Collection, person: Person, arrays: bytes | None
 ) -> None:
+    """Somebody with no images has no model."""
     connection.execute(delete(models).where(models.c.person_id == person.id))
-    model = {"person_id": person.id, "recipe": collection.recipe, "arrays": arrays}
-    connection.execute(insert(models), model)
+    if arrays is not None:
+        model = {"person_id": person.id, "recipe": collection.recipe, "arrays": arrays}
+        connection.execute(insert(models), model)
     revised = update(people).where(people.c.id == person.id).values(revision=collection.revision)
     connection.execute(revised)
 
 
-def model(connection: Connection, person: Person) -> bytes:
+def model(connection: Connection, person: Person) -> bytes | None:
     query = select(models.c.arrays).where(models.c.person_id == person.id)
-    return bytes(connection.execute(query).scalar_one())
+    arrays: bytes | None = connection.scalar(query)
+    return arrays
 
 
 def one_outdated(connection: Connection, collection: Collection) -> Person | None:
@@ -86,11 +89,11 @@ def one_outdated(connection: Connection, collection: Collection) -> Person | Non
 
 def changed_since(
     connection: Connection, collection: Collection, revision: int
-) -> Iterator[tuple[Person, bytes]]:
+) -> Iterator[tuple[Person, bytes | None]]:
     """People added or changed after a revision, with their models, read a few at a time."""
     query = (
         _PERSON.add_columns(people.c.revision, models.c.arrays)
-        .join(models)
+        .outerjoin(models)
         .where(people.c.collection_id == collection.id)
         .order_by(people.c.revision)
         .limit(_BATCH)

@@ -11,7 +11,7 @@ from anylight.store.tables import metadata
 if TYPE_CHECKING:
     from alembic.config import Config
 
-VERSIONS = ("0001",)
+VERSIONS = ("0001", "0002")
 """Every migration, oldest first. Knowing them spares an ordinary start the import of Alembic."""
 
 _PACKAGE = Path(__file__).resolve().parents[1]

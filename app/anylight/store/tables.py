@@ -87,6 +87,14 @@ people = Table(
     Index(None, "collection_id", "name_bucket"),
 )
 
+person_metadata = Table(
+    "person_metadata",
+    metadata,
+    _part_of("people", "person_id", primary_key=True),
+    _padding(),
+    Column("json", Text, nullable=False),
+)
+
 removals = Table(
     "removals",
     metadata,

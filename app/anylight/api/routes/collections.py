@@ -4,9 +4,10 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from anylight.api import replies
-from anylight.api.calls import Call, Route
-from anylight.api.manual import Terms, errors
+from anylight.api.dependencies import ServiceDep
+from anylight.api.openapi import errors
 from anylight.api.parameters import NameInPath
+from anylight.api.routing import Route
 from anylight.detection.face import Framing
 from anylight.gallery import collections
 
@@ -24,16 +25,16 @@ class CollectionSettings(BaseModel):
 
 
 @router.get("/collections", summary="List collections")
-async def list_collections(call: Call) -> replies.Collections:
+async def list_collections(service: ServiceDep) -> replies.Collections:
     """`default` first, then the rest by name."""
-    every = await call.service.read(collections.every, call.service.context)
+    every = await service.read(collections.every, service.context)
     return replies.Collections.model_validate({"collections": every})
 
 
 @router.get("/collections/{name}", summary="Show a collection, and the progress of its training")
-async def show_collection(call: Call, name: NameInPath) -> replies.Collection:
+async def show_collection(service: ServiceDep, name: NameInPath) -> replies.Collection:
     """Any replica can answer, whichever one is training."""
-    summary = await call.service.read(collections.show, call.service.context, name)
+    summary = await service.read(collections.show, service.context, name)
     return replies.Collection.model_validate(summary)
 
 
@@ -42,16 +43,16 @@ async def show_collection(call: Call, name: NameInPath) -> replies.Collection:
     summary="Create a collection, or change an empty one",
     response_description="It existed.",
     responses=errors(409, 507) | {201: {"model": replies.Collection, "description": "Created."}},
-    openapi_extra=Terms(keys=("framing",), example='{"framing": "whole"}').openapi(),
 )
 async def put_collection(
-    call: Call, response: Response, name: NameInPath, settings: CollectionSettings | None = None
+    service: ServiceDep,
+    response: Response,
+    name: NameInPath,
+    settings: CollectionSettings | None = None,
 ) -> replies.Collection:
     """A key that is left out keeps its value. A new collection has `face` framing."""
     framing = settings.framing if settings else None
-    summary, created = await call.service.write(
-        collections.put, call.service.context, name, framing
-    )
+    summary, created = await service.write(collections.put, service.context, name, framing)
     response.status_code = 201 if created else 200
     return replies.Collection.model_validate(summary)
 
@@ -59,6 +60,6 @@ async def put_collection(
 @router.delete(
     "/collections/{name}", summary="Erase a collection", status_code=204, responses=errors(507)
 )
-async def erase_collection(call: Call, name: NameInPath) -> None:
+async def erase_collection(service: ServiceDep, name: NameInPath) -> None:
     """With everyone in it. `default` is left empty, as new."""
-    await call.service.write(collections.erase, call.service.context, name)
+    await service.write(collections.erase, service.context, name)

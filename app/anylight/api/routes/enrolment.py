@@ -2,13 +2,14 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Query, Response
+from fastapi import APIRouter, Path, Query, Request, Response
 
 from anylight.api import problems, replies
-from anylight.api.calls import Call, Route
-from anylight.api.manual import Terms, errors, picture
-from anylight.api.parameters import Collection, MaxSide
+from anylight.api.dependencies import PersonInForm, Photo, Photos, ServiceDep
+from anylight.api.openapi import RAW_IMAGE, errors, picture
+from anylight.api.parameters import Collection, MaxSide, WhichFace
 from anylight.api.problems import Problem
+from anylight.api.routing import Route
 from anylight.gallery import enrolment, images, training, uploads
 from anylight.gallery.names import DEFAULT_COLLECTION
 
@@ -24,14 +25,15 @@ _PICTURE = picture("Upright, and with no metadata.", "image/jpeg", "image/png")
     summary="Add photos of a person",
     status_code=201,
     responses=errors(409, 415, 507),
-    openapi_extra=Terms(fields=("person", "file"), many_files=True).openapi(),
+    openapi_extra=RAW_IMAGE,
 )
 async def enroll(
-    call: Call,
+    request: Request,
+    service: ServiceDep,
+    person: PersonInForm,
+    photos: Photos,
     collection: Collection = DEFAULT_COLLECTION,
-    face: Annotated[
-        int | None, Query(ge=0, description="Which face, from 0. By default the dominant one.")
-    ] = None,
+    face: WhichFace = None,
     force: Annotated[
         bool, Query(description="Take a photo that looks like another person.")
     ] = False,
@@ -41,12 +43,11 @@ async def enroll(
     One photo works. Three or more work better, and the advice says which. A file that the person
     has already is stored once. If every file is refused, so is the request.
     """
-    service = call.service
     done = await service.write(
-        enrolment.enrol, service.context, collection, call.person, call.uploads, face, force
+        enrolment.enrol, service.context, collection, person, photos, face, force
     )
     faults = [
-        (each.upload.filename, problems.of_refusal(call, each.refusal))
+        (each.upload.filename, problems.of_refusal(request, each.refusal))
         for each in done.submissions
         if each.refusal
     ]
@@ -74,17 +75,22 @@ async def enroll(
         refused=refused,
         image_count=len(done.profile.images),
         lights=done.profile.lights,
-        advice=[replies.Advice.model_validate(advice) for advice in done.advice],
+        advice=[
+            replies.Advice(**vars(advice), person_id=done.other_ids.get(advice.person))
+            for advice in done.advice
+        ],
     )
 
 
 @router.post("/train", summary="Bring the SVM up to date", responses=errors(409, 507))
-async def train(call: Call, collection: Collection = DEFAULT_COLLECTION) -> replies.Training:
+async def train(
+    service: ServiceDep, collection: Collection = DEFAULT_COLLECTION
+) -> replies.Training:
     """Only `svm` needs this. Recognition goes on meanwhile.
 
     It answers when it is done. Until then, `GET /collections/{name}` shows its progress.
     """
-    report = await call.service.train(training.train, call.service.context, collection)
+    report = await service.train(training.train, service.context, collection)
     return replies.Training.model_validate(report)
 
 
@@ -92,22 +98,20 @@ async def train(call: Call, collection: Collection = DEFAULT_COLLECTION) -> repl
     "/images/{id}", summary="Show an enrolled image", response_class=Response, responses=_PICTURE
 )
 async def show_image(
-    call: Call,
+    service: ServiceDep,
     id: ImageId,  # noqa: A002
     collection: OwnCollection = None,
     max_side: MaxSide = None,
 ) -> Response:
     """Re-encoded as JPEG or PNG, so that it carries no GPS position or other metadata."""
-    data, kind = await call.service.read(
-        images.show, call.service.context, collection, id, max_side
-    )
+    data, kind = await service.read(images.show, service.context, collection, id, max_side)
     return Response(data, media_type=kind)
 
 
 @router.delete("/images/{id}", summary="Erase an image", status_code=204, responses=errors(507))
-async def erase_image(call: Call, id: ImageId, collection: OwnCollection = None) -> None:  # noqa: A002
+async def erase_image(service: ServiceDep, id: ImageId, collection: OwnCollection = None) -> None:  # noqa: A002
     """The person is learnt again without it. A person's last image takes them with it."""
-    await call.service.write(images.erase, call.service.context, collection, id)
+    await service.write(images.erase, service.context, collection, id)
 
 
 @router.post(
@@ -115,12 +119,12 @@ async def erase_image(call: Call, id: ImageId, collection: OwnCollection = None)
     summary="Turn any upload into a picture that a browser shows",
     response_class=Response,
     responses=errors(415) | _PICTURE,
-    openapi_extra=Terms(fields=("file",)).openapi(),
+    openapi_extra=RAW_IMAGE,
 )
-async def preview(call: Call, max_side: MaxSide = None) -> Response:
+async def preview(service: ServiceDep, photo: Photo, max_side: MaxSide = None) -> Response:
     """For HEIC, TIFF, PGM and the like. Nothing is stored."""
-    settings = call.service.context.settings
-    data, kind = await call.service.compute(uploads.preview, call.uploads[0], settings, max_side)
+    settings = service.context.settings
+    data, kind = await service.compute(uploads.preview, photo, settings, max_side)
     return Response(data, media_type=kind)
 
 

@@ -4,9 +4,9 @@ from fastapi import APIRouter
 from fastapi.responses import PlainTextResponse
 
 from anylight.api import replies
-from anylight.api.access import Role
-from anylight.api.calls import Call, Route
-from anylight.api.manual import Terms, errors
+from anylight.api.dependencies import MetricsDep, ServiceDep
+from anylight.api.openapi import errors
+from anylight.api.routing import Route
 from anylight.gallery import collections
 from anylight.gallery.names import DEFAULT_COLLECTION
 from anylight.gallery.provisioning import HOW_TO_GET_THEM, WITHOUT
@@ -14,14 +14,12 @@ from anylight.gallery.provisioning import HOW_TO_GET_THEM, WITHOUT
 router = APIRouter(route_class=Route, tags=["Operation"], responses=errors())
 
 
-@router.get(
-    "/health", summary="Say whether it can answer", openapi_extra=Terms(Role.ANYONE).openapi()
-)
-async def health(call: Call) -> replies.Health:
+@router.get("/health", summary="Say whether it can answer", openapi_extra={"security": []})
+async def health(service: ServiceDep) -> replies.Health:
     """200 once the models are loaded, for as long as the database answers. It needs no key."""
-    await call.service.read(call.service.context.snapshots.current, DEFAULT_COLLECTION)
+    await service.read(service.context.snapshots.current, DEFAULT_COLLECTION)
     # The cause can hold a path, and anybody may ask.
-    notice = None if call.service.context.networks else f"{WITHOUT} {HOW_TO_GET_THEM}"
+    notice = None if service.context.networks else f"{WITHOUT} {HOW_TO_GET_THEM}"
     return replies.Health(status="ok", networks=notice is None, notice=notice)
 
 
@@ -31,8 +29,7 @@ async def health(call: Call) -> replies.Health:
     response_class=PlainTextResponse,
     responses=errors(401, 403),
 )
-async def metrics(call: Call) -> PlainTextResponse:
+async def metrics(service: ServiceDep, counted: MetricsDep) -> PlainTextResponse:
     """Latency by route, outcomes and the gallery's size. No label holds a name."""
-    service, counted = call.service, call.state.metrics
     text = await service.read(lambda: counted.text(collections.every(service.context)))
     return PlainTextResponse(text, media_type="text/plain; version=0.0.4")

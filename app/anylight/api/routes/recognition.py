@@ -3,15 +3,17 @@
 from base64 import b64encode
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 
 from anylight.api import replies
 from anylight.api.access import Role, not_for_the_door
-from anylight.api.calls import Call, Route
-from anylight.api.manual import Terms, errors, picture
-from anylight.api.parameters import Collection
+from anylight.api.dependencies import MetricsDep, PersonInForm, Photo, Photos, RoleDep, ServiceDep
+from anylight.api.openapi import RAW_IMAGE, errors, picture
+from anylight.api.parameters import Collection, WhichFace
+from anylight.api.problems import Problem
+from anylight.api.routing import Route
 from anylight.arrays import Array
-from anylight.gallery import recognition
+from anylight.gallery import comparing, recognition
 from anylight.gallery.names import DEFAULT_COLLECTION
 from anylight.gallery.recognition import Cleaned, FaceResult
 from anylight.imaging import views
@@ -51,6 +53,13 @@ _REASONS = {
         "backdrop, and the rest is not enough. Try without it, and enrol a plain photo."
     ),
 }
+_PAIR_REASONS = _REASONS | {
+    RejectReason.NO_MATCH: "The two faces are not alike enough.",
+    RejectReason.SHARED_TRAIT: (
+        "What is alike is something on both pictures, such as a mask, glasses or a backdrop, and "
+        "the rest is not enough. Try without it."
+    ),
+}
 _OF_THE_GALLERY = (RejectReason.AMBIGUOUS, RejectReason.SHARED_TRAIT)
 """These tell of a near miss, and the others of the picture alone."""
 
@@ -59,10 +68,14 @@ _OF_THE_GALLERY = (RejectReason.AMBIGUOUS, RejectReason.SHARED_TRAIT)
     "/recognize",
     summary="Say who is in a picture",
     responses=errors(409),
-    openapi_extra=Terms(Role.DOOR, ("file",)).openapi(),
+    openapi_extra=RAW_IMAGE,
 )
 async def recognize(
-    call: Call,
+    request: Request,
+    service: ServiceDep,
+    role: RoleDep,
+    metrics: MetricsDep,
+    photo: Photo,
     collection: Collection = DEFAULT_COLLECTION,
     method: Annotated[Method | None, Query(description=_METHODS)] = None,
     top_k: Annotated[int, Query(ge=1, le=1000, description="Candidates for each face.")] = 5,
@@ -70,15 +83,15 @@ async def recognize(
     explain: Annotated[bool, Query(description="Add a reconstruction and a noise mask.")] = False,
 ) -> replies.Recognition:
     """The method ranks the enrolled people, and one check then names the best or says unknown."""
-    door = _at_the_door(call, min_confidence)
-    if door and (explain or "top_k" in call.query_params):
+    door = _at_the_door(role, min_confidence)
+    if door and (explain or "top_k" in request.query_params):
         raise not_for_the_door("The door key gets no candidates and no images.")
 
     def work() -> replies.Recognition:
         seen = recognition.recognise(
-            call.service.context,
+            service.context,
             collection,
-            call.uploads[0],
+            photo,
             method,
             top_k,
             min_confidence,
@@ -89,42 +102,71 @@ async def recognize(
             method=seen.method, width=seen.width, height=seen.height, faces=faces
         )
 
-    reply = await call.service.compute(work)
+    reply = await service.compute(work)
     for outcome in [face.reason_code or "named" for face in reply.faces] or ["no_face"]:
-        call.state.metrics.decided(reply.method, outcome)
+        metrics.decided(reply.method, outcome)
     return reply
 
 
 @router.post(
     "/verify",
     summary="Say whether a picture shows one person",
-    openapi_extra=Terms(Role.DOOR, ("person", "file")).openapi(),
+    openapi_extra=RAW_IMAGE,
 )
 async def verify(
-    call: Call,
+    service: ServiceDep,
+    role: RoleDep,
+    metrics: MetricsDep,
+    person: PersonInForm,
+    photo: Photo,
     collection: Collection = DEFAULT_COLLECTION,
     min_confidence: MinConfidence = MIN_CONFIDENCE,
-    face: Annotated[
-        int | None, Query(ge=0, description="Which face, from 0. By default the dominant one.")
-    ] = None,
+    face: WhichFace = None,
 ) -> replies.Verification:
     """The same check as `/recognize` makes, for the person named."""
-    door = _at_the_door(call, min_confidence)
-    context, upload = call.service.context, call.uploads[0]
-    verdict = await call.service.compute(
-        recognition.verify, context, collection, upload, call.person, min_confidence, face, door
+    door = _at_the_door(role, min_confidence)
+    verdict = await service.compute(
+        recognition.verify, service.context, collection, photo, person, min_confidence, face, door
     )
     match = verdict.reject_reason is None
     outcome = "match" if match else "no_match" if verdict.box else "no_face"
-    call.state.metrics.decided("verify", outcome)
+    metrics.decided("verify", outcome)
     reason = {"no_match": _NO_MATCH, "no_face": _NO_FACE}.get(outcome)
     if verdict.box and verdict.reject_reason not in (None, RejectReason.NO_MATCH) and not door:
         reason = _REASONS[verdict.reject_reason]
     return replies.Verification(
         match=match,
+        person_id=verdict.person_id if match or not door else None,
         confidence=verdict.confidence if match or not door else 0,
         box=replies.Box.model_validate(verdict.box) if verdict.box else None,
         reason=reason,
+    )
+
+
+@router.post("/compare", summary="Say whether two pictures show one person")
+async def compare(
+    service: ServiceDep,
+    metrics: MetricsDep,
+    photos: Photos,
+    min_confidence: MinConfidence = MIN_CONFIDENCE,
+    first_face: WhichFace = None,
+    second_face: WhichFace = None,
+) -> replies.Comparison:
+    """It takes two `file`. Nobody need be enrolled, and nothing is stored."""
+    if len(photos) != 2:
+        code = "missing_field" if len(photos) < 2 else "repeated_field"
+        advice = "Send it twice (curl -F file=@a.jpg -F file=@b.jpg)."
+        raise Problem(422, code, f"This call takes two 'file', and got {len(photos)}. {advice}")
+    pair = await service.compute(
+        comparing.compare, service.context, photos, (first_face, second_face), min_confidence
+    )
+    why = pair.decision.reject_reason
+    metrics.decided("compare", "no_match" if why else "match")
+    return replies.Comparison(
+        match=why is None,
+        confidence=pair.decision.confidence,
+        boxes=[replies.Box.model_validate(box) for box in pair.boxes],
+        reason=why and _PAIR_REASONS[why],
     )
 
 
@@ -133,10 +175,11 @@ async def verify(
     summary="Find and remove what does not belong on a face",
     response_model=replies.Cleaning,
     responses=errors(409) | picture("JSON, or with `view` that picture alone.", "image/png"),
-    openapi_extra=Terms(fields=("file",)).openapi(),
+    openapi_extra=RAW_IMAGE,
 )
 async def clean(
-    call: Call,
+    service: ServiceDep,
+    photo: Photo,
     collection: Collection = DEFAULT_COLLECTION,
     person: Annotated[
         str | None, Query(description="Whose face it is. By default whoever is recognised.")
@@ -149,7 +192,7 @@ async def clean(
     """Shadows, highlights and covers are noise: what the person's eigenspace cannot express."""
 
     def work() -> replies.Cleaning | Response:
-        found = recognition.clean(call.service.context, collection, call.uploads[0], person, face)
+        found = recognition.clean(service.context, collection, photo, person, face)
         if view is None:
             return _cleaning(found)
         shown = (
@@ -157,14 +200,14 @@ async def clean(
         )
         return Response(views.png(shown), media_type="image/png")
 
-    return await call.service.compute(work)
+    return await service.compute(work)
 
 
-def _at_the_door(call: Call, min_confidence: float) -> bool:
-    if call.role is Role.DOOR and min_confidence < MIN_CONFIDENCE:
+def _at_the_door(role: Role, min_confidence: float) -> bool:
+    if role is Role.DOOR and min_confidence < MIN_CONFIDENCE:
         # It would name the best candidate for any face, and so list the people.
         raise not_for_the_door(f"The door key may not lower min_confidence below {MIN_CONFIDENCE}.")
-    return call.role is Role.DOOR
+    return role is Role.DOOR
 
 
 def _face(result: FaceResult, door: bool) -> replies.Face:
@@ -197,9 +240,11 @@ def _face(result: FaceResult, door: bool) -> replies.Face:
 
 def _cleaning(found: Cleaned) -> replies.Cleaning:
     return replies.Cleaning(
-        person=found.name,
+        person=None if found.reject_reason else found.closest.name,
+        person_id=None if found.reject_reason else found.closest.id,
         reason=found.reject_reason and _REASONS[found.reject_reason],
-        compared_with=found.compared_with,
+        compared_with=found.closest.name,
+        compared_with_id=found.closest.id,
         box=replies.Box.model_validate(found.box),
         noise_rate=found.cleaning.noise_rate,
         noise_fraction=found.cleaning.noise_fraction,

@@ -1,12 +1,11 @@
 """The parts of the OpenAPI document that FastAPI does not work out by itself."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from fastapi import FastAPI
 
 from anylight.api import keys, problems
-from anylight.api.access import KEY_HEADER, Role
+from anylight.api.access import KEY_HEADER
 from anylight.api.replies import ProblemDetails
 
 DESCRIPTION = """
@@ -15,12 +14,18 @@ Face recognition for harsh light, deep shadow and half-covered faces.
 Enrol a few photos of each person with `/enroll`, then ask `/recognize`. With no photos at hand,
 `POST /demo` enrols some rendered people in the collection `demo`.
 
-Images go in the multipart field `file`, and options go in the query. An unknown option or field is
-refused by name. Every error is an RFC 9457 problem with a stable `code`.
+Images go in the multipart field `file`, or one image is the whole body. Options go in the query. An
+unknown option or field is refused by name. Every error is an RFC 9457 problem with a stable `code`.
 """
 
-_FILE = {"type": "string", "format": "binary", "description": "An image, in any common format."}
-_PERSON = {"type": "string", "description": "A person's name, or their id.", "examples": ["ada"]}
+_ONE_IMAGE = {
+    "type": "string",
+    "format": "binary",
+    "description": "The file itself. The form's `person`, if it has one, then goes in the query.",
+}
+RAW_IMAGE = {"requestBody": {"content": {"image/*": {"schema": _ONE_IMAGE}}}}
+"""The `openapi_extra` of a route that takes one `file`."""
+
 _ERRORS = {
     400: ("The body is malformed.", "malformed_form", "The form was cut short."),
     401: ("The key is missing or wrong.", "key_required", f"Send the key as {KEY_HEADER}."),
@@ -41,7 +46,7 @@ _ERRORS = {
         "The SVM of 'staff' has not been trained on its present images.",
     ),
     413: ("The input is past a limit.", "too_many_files", "A request may hold 100 files."),
-    415: ("The body is not a multipart form.", "not_a_form", "Send a multipart form."),
+    415: ("The body is no form and no image.", "not_a_form", "Send a multipart form."),
     422: (
         "An option, a field or a file cannot be used.",
         "unknown_option",
@@ -54,44 +59,6 @@ _ERRORS = {
     ),
     507: ("The disk is full. Nothing was changed.", "storage_full", "Free some space."),
 }
-
-
-@dataclass(frozen=True)
-class Terms:
-    """What a call's body holds. `role` is for the manual: `access.py` decides who may call."""
-
-    role: Role = Role.OWNER
-    fields: tuple[str, ...] = ()
-    many_files: bool = False
-    keys: tuple[str, ...] = ()
-    example: str = ""
-
-    def openapi(self) -> dict[str, Any]:
-        extra: dict[str, Any] = _Extra(self)
-        if self.role is Role.ANYONE:
-            extra["security"] = []
-        if self.fields:
-            files = {"type": "array", "items": _FILE, "minItems": 1} if self.many_files else _FILE
-            schema = {
-                "type": "object",
-                "properties": {name: files if name == "file" else _PERSON for name in self.fields},
-                "required": list(self.fields),
-                "additionalProperties": False,
-            }
-            content = {"multipart/form-data": {"schema": schema}}
-            extra["requestBody"] = {"required": True, "content": content}
-        return extra
-
-    @classmethod
-    def of(cls, extra: dict[str, Any] | None) -> "Terms":
-        return extra.terms if isinstance(extra, _Extra) else cls()
-
-
-class _Extra(dict[str, Any]):
-    """A route's `openapi_extra`, which remembers the terms that it describes."""
-
-    def __init__(self, terms: Terms) -> None:
-        self.terms = terms
 
 
 def errors(*statuses: int) -> dict[int | str, dict[str, Any]]:

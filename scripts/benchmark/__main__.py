@@ -16,7 +16,7 @@ from anylight.cli.terminal import warn
 from scripts.benchmark import photos
 from scripts.benchmark.bench import Bench
 from scripts.benchmark.galleries import Galleries
-from scripts.benchmark.parts import clients, every_call, memory, peers, scale, training
+from scripts.benchmark.parts import clients, compreface, every_call, memory, peers, scale, training
 from scripts.benchmark.report import Report
 
 _ROOT = Path(__file__).resolve().parents[2]
@@ -24,6 +24,7 @@ _SETS = ("yale-b", "yale-b-frames", "london", "lfw-singles")
 _PARTS = {
     "peers": peers.run,
     "calls": every_call.run,
+    "compreface": compreface.run,
     "clients": clients.run,
     "scale": scale.run,
     "training": training.run,

@@ -63,7 +63,7 @@ class Bench:
     def probes_with_faces(self, server: Server, full: int) -> list[tuple[str, bytes]]:
         """For a comparison that takes in /clean, which refuses a crop in which it finds none."""
         probes = self.photos.some_probes(self.count(full, least=5))
-        return [probe for probe in probes if answer(server, recognise(probe[1]).request)["faces"]]
+        return [probe for probe in probes if shows_a_face(server, probe[1])]
 
     @contextmanager
     def database(self, size: int = PEOPLE) -> Iterator[Path]:
@@ -88,6 +88,10 @@ class Bench:
             for number, file in enumerate(files):
                 (folder / str(number)).write_bytes(file)
         return servers.dlib(self.dlib_environment, self.scratch / "people")
+
+
+def shows_a_face(server: Server, file: bytes) -> bool:
+    return bool(answer(server, recognise(file).request)["faces"])
 
 
 def answer(server: Server, request: Request) -> Any:

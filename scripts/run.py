@@ -37,11 +37,13 @@ def install(with_tools: bool) -> None:
     if not (PYTHON.exists() and base.exists()):
         # If the Python that it was made from has gone, so has the use of its packages.
         venv.create(VENV, clear=base.exists(), with_pip=True, symlinks=os.name != "nt")
-    tools = tomllib.loads(project)["dependency-groups"]["dev"] if with_tools else []
+    groups = tomllib.loads(project)["dependency-groups"]
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    packages = ["--constraint", LOCK.name, "--editable", ".[postgres]", *tools]
-    if subprocess.run([*pip, *packages], cwd=ROOT, stdout=sys.stderr).returncode:
-        sys.exit("The installation failed. pip's message is above.")
+    locked = ["--constraint", LOCK.name, "--editable", ".[postgres]"]
+    steps = [locked + groups["dev"], ["--no-deps", *groups["sdk"]]] if with_tools else [locked]
+    for packages in steps:
+        if subprocess.run([*pip, *packages], cwd=ROOT, stdout=sys.stderr).returncode:
+            sys.exit("The installation failed. pip's message is above.")
     subprocess.run([PYTHON, ROOT / "scripts/compile_kernels.py"], check=True)
     for done in (receipt, base):
         done.write_bytes(wanted)

@@ -34,7 +34,10 @@ def checked_contents(database_url, name="default", **settings):
         collection = collections.find(connection, name)
         contents, aligned = {}, {}
         for person in people.every(connection, collection):
-            faces = stored_features(connection, person)
+            if not (faces := stored_features(connection, person)):
+                assert people.model(connection, person) is None, person.name
+                contents[person.name] = set()
+                continue
             model = learn_person(faces, Framing(collection.framing))
             assert people.model(connection, person) == model.to_bytes(), person.name
             contents[person.name] = {image.sha256 for image in images.of(connection, person)}

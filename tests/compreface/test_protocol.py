@@ -49,11 +49,12 @@ def test_double_takes_request_gets_the_native_decision(server, faces, v1):
         [face] = json_of(reply)["result"]
         first, second = face["subjects"]
         assert (first["subject"] if first["similarity"] >= 0.4 else None) == native["person"]
+        share = 1 if native["person"] else 0.39
+        assert first["similarity"] == pytest.approx(share * native["confidence"], abs=1e-5)
         assert second["similarity"] == 0
         assert face["box"]["x_max"] == native["box"]["x"] + native["box"]["width"]
         natives.append(native)
-    assert {"ada", "ben"} <= {native["person"] for native in natives}
-    assert any(native["confidence"] > 0.4 and not native["person"] for native in natives)
+    assert {native["person"] for native in natives} == {"ada", "ben", None}
 
 
 def test_a_file_comes_in_every_way_that_clients_send_it(v1):

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from anylight.detection.face import Framing
-from anylight.gallery import collections, enrolment, images, people, training
+from anylight.gallery import collections, enrolment, images, merging, people, training
 from anylight.gallery.errors import Conflict, NotFound
 from anylight.gallery.snapshots import Snapshots
 from anylight.gallery.uploads import Upload
@@ -23,7 +23,7 @@ def described(snapshots):
     snapshot = snapshots.current("default")
     models = {key: model.to_bytes() for key, model in snapshot.gallery.items()}
     svm = snapshots.svm(snapshot).to_bytes() if snapshot.collection.svm_revision else None
-    return snapshot.collection, snapshot.people, snapshot.keys, models, svm
+    return snapshot.collection, snapshot.people, snapshot.keys, snapshot.alphabetical, models, svm
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -36,12 +36,15 @@ def test_catching_up_after_any_changes_equals_loading_afresh(database_url, seed)
     with context_at(database_url) as writer, context_at(database_url) as reader:
 
         def erase_an_image():
-            image = rng.choice(people.show(writer, "default", anybody()).images)
-            images.erase(writer, None, image.id)
+            if own := people.show(writer, "default", anybody()).images:
+                images.erase(writer, None, rng.choice(own).id)
 
         weights = {
             lambda: enrol(writer, anybody(), rng.randrange(12)): 8,
-            lambda: people.rename(writer, "default", anybody(), anybody()): 8,
+            lambda: people.change(writer, "default", anybody(), anybody(), None): 6,
+            lambda: merging.rename_or_merge(writer, "default", anybody(), anybody()): 3,
+            lambda: people.add(writer, "default", anybody(), {"a": 1}): 3,
+            lambda: images.erase_all(writer, "default", rng.choice([*"abcd", None])): 2,
             lambda: people.erase(writer, "default", anybody()): 3,
             erase_an_image: 4,
             lambda: training.train(writer, "default"): 3,

@@ -122,7 +122,10 @@ def _complete(context: Context, step: _Step) -> bool:
         collection = context.collection(connection, step.expected.collection, lock=True)
         known = find_person(connection, collection, step.enrol_as)
         person = known or create(
-            connection, stored.advance(connection, collection), step.enrol_as, _identity(archived)
+            connection,
+            stored.advance(connection, collection),
+            step.expected.name,
+            _identity(archived),
         )
         if not metadata.of(connection, person):
             metadata.save(connection, person, archived.metadata)

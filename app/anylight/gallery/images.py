@@ -23,8 +23,9 @@ def page(
     with context.database.reading() as connection:
         collection = collection_named(connection, collection_name)
         if name is None:
-            shown = images.names_by_id(connection, collection, offset, limit)
-            return shown, collections.size(connection, collection)[1]
+            _, total = collections.size(connection, collection)
+            # An offset far past the end would overflow PostgreSQL's integers.
+            return images.names_by_id(connection, collection, min(offset, total), limit), total
         if (person := find_person(connection, collection, name)) is None:
             return {}, 0
         own = images.of(connection, person)

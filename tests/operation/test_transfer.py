@@ -103,7 +103,7 @@ def import_(context, archive, merge=False):
 
 def counts(context):
     page, _ = people.page(context, "default", "", 0, 100)
-    return {person.name: len(images) for person, images in page.items()}
+    return {entry.person.name: len(entry.images) for entry in page}
 
 
 def repacked(archive, change):

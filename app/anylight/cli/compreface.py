@@ -24,9 +24,7 @@ def import_compreface(
     source: Annotated[
         str, typer.Argument(metavar="URL", help="CompreFace's address, like http://nas:8000.")
     ],
-    force: Annotated[
-        bool, typer.Option("--force", help="Take photos that look like another person too.")
-    ] = False,
+    force: remote.Force = False,
     collection: remote.Collection = "default",
     url: remote.Url = None,
 ) -> None:

@@ -41,9 +41,7 @@ def enroll(
             show_default="face",
         ),
     ] = None,
-    force: Annotated[
-        bool, typer.Option("--force", help="Take photos that look like another person too.")
-    ] = False,
+    force: remote.Force = False,
     collection: remote.Collection = "default",
     url: remote.Url = None,
 ) -> None:

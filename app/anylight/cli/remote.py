@@ -20,6 +20,9 @@ Url = Annotated[
     ),
 ]
 Collection = Annotated[str, typer.Option("--collection", "-c", help="The collection to use.")]
+Force = Annotated[
+    bool, typer.Option("--force", help="Take photos that look like another person too.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 
 _KEY = (

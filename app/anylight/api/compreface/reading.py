@@ -1,9 +1,10 @@
 """Reading a request as leniently as CompreFace does, within Anylight's limits."""
 
 from base64 import b64decode
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from pydantic_core import from_json
+from pydantic import TypeAdapter
 from starlette.datastructures import FormData, UploadFile
 
 from anylight.api.bodies import BoundedRequest
@@ -14,6 +15,7 @@ from anylight.api.routing import Route, as_file, is_image, whole_body
 _UNSET = ("", "undefined", "null", "None")
 """What clients write for an option that their user left out."""
 _MOST_JSON_VALUES = 100
+_JSON_OBJECT = TypeAdapter(dict[str, Any])
 
 
 class LenientRoute(Route):
@@ -57,12 +59,9 @@ def _json_object(body: bytes) -> dict[str, object]:
     if body.count(b",") > _MOST_JSON_VALUES:
         raise fault
     try:
-        given = from_json(body)
+        return _JSON_OBJECT.validate_json(body)
     except ValueError:
         raise fault from None
-    if not isinstance(given, dict):
-        raise fault
-    return given
 
 
 def _decoded(name: str, text: object) -> UploadFile:

@@ -134,7 +134,7 @@ def target(tmp_path):
 
 def test_importing_again_adds_nothing_even_after_a_rename(source, target):
     assert tally(import_(target, export(source))) == (4, 0, 0)
-    people.rename(target, "default", "ada", "Ada Lovelace")
+    people.change(target, "default", "ada", "Ada Lovelace", None)
     assert tally(import_(target, export(source))) == (0, 4, 0)
     assert counts(target) == {"Ada Lovelace": 3, "ben": 1}
 

@@ -67,7 +67,9 @@ def released(tmp_path_factory):
 
 
 def assert_whole(api, listed):
-    assert listing(api) == listed
+    now = listing(api)
+    assert all(person.pop("metadata") == {} for page in now for person in page["people"])
+    assert now == listed
     assert {name: api.recognise(probe)["person"] for name, probe in PROBES.items()} == {
         name: name for name in PROBES
     }

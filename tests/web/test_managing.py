@@ -90,3 +90,11 @@ def test_a_collection_is_created_chosen_and_deleted(console, page, server, colle
     console.confirm()
     expect(chooser).to_have_value("default")
     assert name not in framings()
+
+
+def test_a_person_with_no_photos_is_listed_and_opens(console, page, api):
+    assert api.post("/people", json={"name": "ada"}).status_code == 201
+    console.open("people")
+    page.get_by_title("ada").click()
+    expect(page.locator("#person-name")).to_have_text("ada")
+    expect(console.problem).to_be_empty()

@@ -10,7 +10,7 @@ from anylight.detection.detections import Detection, TooManyFaces
 from anylight.detection.face import Face, Framing
 from anylight.detection.tight import outdoes, tight_crop
 from anylight.detection.typical import LIKELY, SURE, Judged
-from anylight.imaging.picture import Picture
+from anylight.imaging.picture import Box, Picture
 from anylight.networks.pair import Networks
 
 MAX_FACES = 100
@@ -59,6 +59,13 @@ def dominant_face(faces: list[Face]) -> Face | None:
     if len(faces) == 1 or (faces and faces[0].box.area >= 2 * faces[1].box.area):
         return faces[0]
     return None
+
+
+def central_face(faces: list[Face], width: int, height: int) -> Face | None:
+    """The face in the very middle of a picture, if no other is much larger."""
+    middle = Box(width // 2, height // 2, 1, 1)
+    found = (face for face in faces if face.box.overlaps(middle))
+    return next((face for face in found if 2 * face.box.area > faces[0].box.area), None)
 
 
 def _by_cascade(picture: Picture, enrolling: bool, limit: int) -> list[Detection]:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from anylight.detection.detections import Detection
 from anylight.detection.face import Framing
-from anylight.detection.finding import find_faces
+from anylight.detection.finding import central_face, find_faces
 from anylight.gallery.context import Context
 from anylight.gallery.images import owner_of
 from anylight.gallery.uploads import Upload, naming, picture_of, subject_of
-from anylight.imaging.picture import Box
+from anylight.imaging.picture import Box, Picture
 from anylight.recognition import pairs
 from anylight.recognition.decision import MIN_CONFIDENCE, Decision
 from anylight.recognition.features import Features, extract
@@ -34,11 +34,7 @@ class Match:
 
 def detect(context: Context, upload: Upload) -> list[Detection]:
     """Largest first. With nobody enrolled to vouch for a doubtful detection, it is left out."""
-    networks = context.networks
-    picture = picture_of(upload, context.settings, colour=networks is not None)
-    with naming(upload):
-        found = find_faces(picture, Framing.FACE, networks, limit=context.settings.max_faces)
-    return [detection for detection in found if not detection.doubtful]
+    return _picture_and_faces(context, upload)[1]
 
 
 def compare(
@@ -47,7 +43,7 @@ def compare(
     indexes: Sequence[int | None],
     min_confidence: float,
 ) -> Pair:
-    """One face of each of two pictures: that at its index, or else the dominant one."""
+    """One face of each of two pictures: that at its index, or else the one that it is of."""
     first, second = (
         extract(_subject(context, upload, index, option), context.networks)
         for upload, index, option in zip(uploads, indexes, _FACE_OPTIONS, strict=True)
@@ -78,8 +74,19 @@ def with_enrolled(
 def _subject(
     context: Context, upload: Upload, index: int | None = None, option: str | None = None
 ) -> Detection:
-    by_face = {detection.face: detection for detection in detect(context, upload)}
-    return by_face[subject_of(upload, list(by_face), Framing.FACE, index, option)]
+    """Nothing lasts from a comparison, so a face in the middle will do where none dominates."""
+    picture, found = _picture_and_faces(context, upload)
+    by_face = {detection.face: detection for detection in found}
+    central = central_face(list(by_face), picture.width, picture.height) if index is None else None
+    return by_face[central or subject_of(upload, list(by_face), Framing.FACE, index, option)]
+
+
+def _picture_and_faces(context: Context, upload: Upload) -> tuple[Picture, list[Detection]]:
+    networks = context.networks
+    picture = picture_of(upload, context.settings, colour=networks is not None)
+    with naming(upload):
+        found = find_faces(picture, Framing.FACE, networks, limit=context.settings.max_faces)
+    return picture, [detection for detection in found if not detection.doubtful]
 
 
 def _matches(context: Context, reference: Features, upload: Upload) -> list[Match]:

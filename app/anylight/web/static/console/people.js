@@ -50,7 +50,7 @@ function tile({ id, name, images }, collection, signal) {
     h(
       "button",
       { id, title: name, onclick: () => openPerson(collection, id) },
-      image(thumbnail(images[0].id, signal)),
+      image(images[0] && thumbnail(images[0].id, signal)),
       h("bdi", {}, name),
       h("span.hint", {}, counted(images.length, "photo")),
     ),

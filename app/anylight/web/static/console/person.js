@@ -19,10 +19,8 @@ export async function openPerson(collection, id) {
 }
 
 async function load(id) {
-  const [profile, basis] = await Promise.all([
-    call("GET", `people/${id}`, { query }),
-    call("GET", `people/${id}/basis`, { query }),
-  ]);
+  const profile = await call("GET", `people/${id}`, { query });
+  const basis = profile.images.length ? await call("GET", `people/${id}/basis`, { query }) : undefined;
   showProfile(profile);
   const flagged = profile.advice.flatMap((advice) => advice.image_ids);
   const tiles = profile.images.map((photo) => {

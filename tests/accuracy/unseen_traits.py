@@ -1,4 +1,4 @@
-"""Traits that neither the calibration nor the design saw."""
+"""Traits that the calibration is not fitted on."""
 
 import cv2
 import numpy as np
@@ -50,6 +50,26 @@ def _headset(canvas):
     canvas.line((30, 30, 30), 0.09, (0.33, 0.84), (0.42, 0.84))
 
 
+def _lace_veil(canvas):
+    canvas.multiply(
+        lambda y, x: 1 - 0.2 * (np.sin(40 * x + 3 * np.sin(9 * y)) * np.sin(33 * y) > 0.5)
+    )
+
+
+def _cracked_lens(canvas):
+    for x, y in np.random.default_rng(4).uniform(-0.5, 1.5, (9, 2)).tolist():
+        canvas.line((240, 240, 240), 0.008, (0.7, 0.55), ((x + 0.75) / 2, (y + 0.5) / 2), (x, y))
+
+
+def _freckles(canvas):
+    for x, y in np.random.default_rng(5).uniform((0, 0.36), (1, 0.7), (120, 2)).tolist():
+        canvas.line((130, 85, 60), 0.01, (x, y), (x, y))
+
+
+def _vignette(canvas):
+    canvas.multiply(lambda y, x: np.clip(1.6 - 2.6 * np.hypot(y - y.mean(), x - x.mean()), 0.1, 1))
+
+
 UNSEEN_TRAITS = {
     draw.__name__.strip("_"): draw
     for draw in (
@@ -61,5 +81,9 @@ UNSEEN_TRAITS = {
         _pixelation,
         _raindrops,
         _headset,
+        _lace_veil,
+        _cracked_lens,
+        _freckles,
+        _vignette,
     )
 }

@@ -27,7 +27,7 @@ class Codes:
         """From a log canvas for each band."""
         responses = [respond(log, _PROBE_SEED) for log in logs]
         coarse, fine = map(encode, responses, BANDS)
-        return cls(coarse, fine, texture_of(logs[0], responses[0], coarse))
+        return cls(coarse, fine, texture_of(logs[0], responses[0], coarse, fine))
 
     def transforms(self, templates: Array) -> tuple[Floats, Floats]:
         """The best transform on each `plain` template, (n, 4), and roughly its fit, (n,)."""

@@ -5,9 +5,9 @@ from numba import njit
 
 from anylight.arrays import Array, Floats
 from anylight.matching.bits import differing
-from anylight.matching.codes import CELL_BITS, CELLS, COARSE, GRID, MARGIN
+from anylight.matching.codes import CELL_BITS, CELLS, COARSE, FINE, GRID, MARGIN, Band
 
-CONTRAST, STRIPES, SMOOTHNESS, REPEATS, BRIGHTNESS = range(5)
+CONTRAST, STRIPES, SMOOTHNESS, REPEATS, FINE_REPEATS, BRIGHTNESS = range(6)
 """The rows of a texture."""
 ANOMALIES = ("edged", "harsh", "faint", "striped", "smooth", "grainy", "repeating")
 
@@ -16,12 +16,12 @@ _NEAR = np.array([(0, 3), (3, 0), (2, 2), (2, -2)])
 _FAR = np.array(
     [(y, x) for y in range(9) for x in range(-8, 9) if np.hypot(y, x) > 4 and (y, x) > (0, 0)]
 )
-_HALF_CELL = 2 * COARSE.stride
+_BARE_TO_PATTERNED = (0.062, 0.082)
 _INSIDE = slice(round(MARGIN * COARSE.side), -round(MARGIN * COARSE.side))
 
 
-def texture_of(log: Floats, responses: Floats, words: Array) -> Floats:
-    """From a coarse log canvas, its responses and its words: (5, CELLS).
+def texture_of(log: Floats, responses: Floats, words: Array, fine: Array) -> Floats:
+    """From a coarse log canvas, its responses and its words, and the fine words: (6, CELLS).
 
     Contrast and brightness are logarithms. Stripes and smoothness are how far the codes agree with
     themselves a few pixels away: in the best direction, and on average. Repeats are the same
@@ -29,17 +29,17 @@ def texture_of(log: Floats, responses: Floats, words: Array) -> Floats:
     """
     inside = responses[:, _INSIDE, _INSIDE]
     power = _by_cell(np.einsum("fyx,fyx->yx", inside, inside))
-    itself, afar = (_self_agreement(words, COARSE.corners, shifts) for shifts in (_NEAR, _FAR))
-    repeats = afar[afar.sum(axis=1).argmax()]
+    itself = _self_agreement(words, COARSE.corners, 2 * COARSE.stride, _NEAR)
+    repeats = _repeats(words, COARSE), _repeats(fine, FINE)
     contrast = np.log(power + 1e-4) / 2
     brightness = np.log(_by_cell(np.exp(log[_INSIDE, _INSIDE])))
     return np.array(
-        [contrast, itself.max(axis=0), itself.mean(axis=0), repeats, brightness], np.float32
+        [contrast, itself.max(axis=0), itself.mean(axis=0), *repeats, brightness], np.float32
     )
 
 
 @njit(cache=True, nogil=True)
-def _self_agreement(words: Array, corners: Array, shifts: Array) -> Floats:
+def _self_agreement(words: Array, corners: Array, half: int, shifts: Array) -> Floats:
     """Each cell's share of agreeing bits less a half, at each shift: (shifts, CELLS)."""
     shares = np.empty((len(shifts), CELLS), np.float32)
     for n in range(len(shifts)):
@@ -47,10 +47,15 @@ def _self_agreement(words: Array, corners: Array, shifts: Array) -> Floats:
         for cell in range(CELLS):
             top, x = corners[cell]
             wrong = 0
-            for y in top, top + _HALF_CELL:
+            for y in top, top + half:
                 wrong += differing(words[y, x], words[y + down, x + across])
             shares[n, cell] = 0.5 - wrong / CELL_BITS
     return shares
+
+
+def _repeats(words: Array, band: Band) -> Floats:
+    afar = _self_agreement(words, band.corners, 2 * band.stride, _FAR)
+    return np.asarray(afar[afar.sum(axis=1).argmax()])
 
 
 def _by_cell(values: Floats) -> Floats:
@@ -77,3 +82,9 @@ def anomalies(textures: Floats, usual_contrast: Floats) -> Floats:
         np.minimum(5 * (textures[..., REPEATS, :] - 0.1), 1),
     ]
     return np.asarray(np.maximum(np.stack(excesses, axis=-2), 0))
+
+
+def patterned(textures: Floats) -> Floats:
+    """From 0 to 1, whether a pattern lies over the whole picture, however faintly: (...)."""
+    repeats = textures[..., [REPEATS, FINE_REPEATS], :].mean(axis=-1).max(axis=-1)
+    return np.asarray(np.interp(repeats, _BARE_TO_PATTERNED, (0, 1)))

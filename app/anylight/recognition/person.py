@@ -13,7 +13,7 @@ from anylight.detection.tight import crop_faceness
 from anylight.detection.typical import LIKELY
 from anylight.matching.codes import CELLS
 from anylight.matching.reference import reference
-from anylight.matching.texture import anomalies
+from anylight.matching.texture import anomalies, patterned
 from anylight.recognition.clustering import cluster_images
 from anylight.recognition.coding import codes_of, templates_of
 from anylight.recognition.features import Features
@@ -31,7 +31,7 @@ class PersonModel:
     clusters: Array
     """The relit templates of each appearance cluster: (clusters, bands, lights, 2, CELLS)."""
     textures: Floats
-    """Of each cluster: (clusters, 5, CELLS)."""
+    """Of each cluster: (clusters, 6, CELLS)."""
     face_cells: Floats
     """Where the images show a face that is only a part of them, or else zeros."""
     embedding: Floats
@@ -101,7 +101,8 @@ def learn_person(images: Sequence[Features], framing: Framing) -> PersonModel:
 def _texture(faces: Sequence[Face]) -> Floats:
     """Of the one that is least like a bare face: a mean would hide what only that one shows."""
     textures = np.array([codes_of(face).texture for face in faces])
-    strangest = anomalies(textures, reference().contrast).sum(axis=(1, 2)).argmax()
+    strangeness = anomalies(textures, reference().contrast).sum(axis=1).mean(axis=1)
+    strangest = (strangeness + patterned(textures)).argmax()
     return np.asarray(textures[strangest], np.float16)
 
 

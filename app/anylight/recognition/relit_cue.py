@@ -16,13 +16,14 @@ from anylight.matching.backdrop import subject_agrees
 from anylight.matching.codes import GRID
 from anylight.matching.cohort import substance
 from anylight.matching.reference import reference
-from anylight.matching.texture import ANOMALIES, anomalies
+from anylight.matching.texture import ANOMALIES, anomalies, patterned
 from anylight.recognition.calibration import Terms, calibration, linear
 from anylight.recognition.comparison import Comparison
 
 _OWN_AT_ONE_IN_100 = 0.5
 """The log odds that one in 100 strangers reach, of those who share a trait."""
 _DECADE = 1.5
+_AGAINST_A_PATTERN = 10
 _HOPELESS = 1e-6
 _CHANCE, _PLAIN_FACE = 0.085, 0.135
 """A cell's usual agreement where it shows no face, and where it plainly shows one."""
@@ -61,16 +62,17 @@ def z_scores(relit: Comparison, keys: Sequence[str], naming: float) -> tuple[Flo
 
 def own_features(relit: Comparison, keys: Sequence[str]) -> Floats:
     """The log odds that a good score is the person's, and not that of a stranger with a trait."""
-    return linear(calibration().own_features, terms(relit, keys))
+    pattern = patterned(_textures(relit, keys))
+    # A faint pattern raises every cell a little, which the fitted terms would take for a person.
+    shared = np.minimum(pattern[0], pattern[1:])
+    return np.asarray(
+        linear(calibration().own_features, terms(relit, keys)) - _AGAINST_A_PATTERN * shared
+    )
 
 
 def terms(relit: Comparison, keys: Sequence[str]) -> Terms:
     rows, cohort = [relit.rows[key] for key in keys], relit.cohort
-    textures = [
-        relit.gallery[key].textures[relit.clusters[row][1]]
-        for key, row in zip(keys, rows, strict=True)
-    ]
-    both = anomalies(np.array([relit.codes.texture, *textures]), reference().contrast)
+    both = anomalies(_textures(relit, keys), reference().contrast)
     shared = np.minimum(both[0], both[1:])
     natural = np.exp(-2 * shared.sum(axis=1))
 
@@ -92,3 +94,9 @@ def terms(relit: Comparison, keys: Sequence[str]) -> Terms:
             for n, kind in enumerate(ANOMALIES)
         },
     }
+
+
+def _textures(relit: Comparison, keys: Sequence[str]) -> Floats:
+    """The probe's, and then that of each person's best cluster."""
+    enrolled = (relit.gallery[key].textures[relit.clusters[relit.rows[key]][1]] for key in keys)
+    return np.array([relit.codes.texture, *enrolled])

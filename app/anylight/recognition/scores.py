@@ -21,7 +21,7 @@ _SEES_WELL = 9
 _FAR_OFF = 0.025
 """Of the crop's size."""
 _CONTENDERS = 3
-_FEWEST_CHANCES = 8
+_FEWEST_CHANCES = 16
 """A small gallery cannot reveal what strangers have in common with its people, so it is held to
 the threshold of this many."""
 

@@ -70,6 +70,21 @@ def _vignette(canvas):
     canvas.multiply(lambda y, x: np.clip(1.6 - 2.6 * np.hypot(y - y.mean(), x - x.mean()), 0.1, 1))
 
 
+def _frosted_glass(canvas):
+    rows, columns = np.indices(canvas.pixels.shape[:2], np.float32)
+    ripples = np.random.default_rng(6).standard_normal((2, *rows.shape), np.float32)
+    down, across = (cv2.GaussianBlur(ripple, (0, 0), 4) * 25 for ripple in ripples)
+    canvas.pixels = cv2.remap(canvas.pixels, columns + across, rows + down, cv2.INTER_LINEAR)
+    canvas.multiply(lambda *_: 1 + 0.03 * down)
+
+
+def _reflection(canvas):
+    leaves = cv2.GaussianBlur(
+        np.random.default_rng(7).standard_normal(canvas.pixels.shape[:2]), (0, 0), 9
+    )
+    canvas.pixels = np.uint8(0.8 * canvas.pixels + 45 * (leaves[..., None] > 0))
+
+
 UNSEEN_TRAITS = {
     draw.__name__.strip("_"): draw
     for draw in (
@@ -85,5 +100,7 @@ UNSEEN_TRAITS = {
         _cracked_lens,
         _freckles,
         _vignette,
+        _frosted_glass,
+        _reflection,
     )
 }

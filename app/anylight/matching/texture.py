@@ -16,7 +16,6 @@ _NEAR = np.array([(0, 3), (3, 0), (2, 2), (2, -2)])
 _FAR = np.array(
     [(y, x) for y in range(9) for x in range(-8, 9) if np.hypot(y, x) > 4 and (y, x) > (0, 0)]
 )
-_BARE_TO_PATTERNED = (0.062, 0.082)
 _INSIDE = slice(round(MARGIN * COARSE.side), -round(MARGIN * COARSE.side))
 
 
@@ -82,9 +81,3 @@ def anomalies(textures: Floats, usual_contrast: Floats) -> Floats:
         np.minimum(5 * (textures[..., REPEATS, :] - 0.1), 1),
     ]
     return np.asarray(np.maximum(np.stack(excesses, axis=-2), 0))
-
-
-def patterned(textures: Floats) -> Floats:
-    """From 0 to 1, whether a pattern lies over the whole picture, however faintly: (...)."""
-    repeats = textures[..., [REPEATS, FINE_REPEATS], :].mean(axis=-1).max(axis=-1)
-    return np.asarray(np.interp(repeats, _BARE_TO_PATTERNED, (0, 1)))

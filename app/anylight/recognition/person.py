@@ -12,8 +12,9 @@ from anylight.detection.face import Face, Framing
 from anylight.detection.tight import crop_faceness
 from anylight.detection.typical import LIKELY
 from anylight.matching.codes import CELLS
+from anylight.matching.overlays import patterned
 from anylight.matching.reference import reference
-from anylight.matching.texture import anomalies, patterned
+from anylight.matching.texture import anomalies
 from anylight.recognition.clustering import cluster_images
 from anylight.recognition.coding import codes_of, templates_of
 from anylight.recognition.features import Features

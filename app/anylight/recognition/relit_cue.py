@@ -15,8 +15,9 @@ from anylight.arrays import Floats
 from anylight.matching.backdrop import subject_agrees
 from anylight.matching.codes import GRID
 from anylight.matching.cohort import substance
+from anylight.matching.overlays import overlay
 from anylight.matching.reference import reference
-from anylight.matching.texture import ANOMALIES, CONTRAST, anomalies, patterned
+from anylight.matching.texture import ANOMALIES, anomalies
 from anylight.recognition.calibration import Terms, calibration, linear
 from anylight.recognition.comparison import Comparison
 
@@ -24,7 +25,6 @@ _OWN_AT_ONE_IN_100 = 0.5
 """The log odds that one in 100 strangers reach, of those who share a trait."""
 _DECADE = 1.5
 _AGAINST_AN_OVERLAY = 10
-_BOLD_CELLS, _PLAIN_CELLS = 14, 20
 _HOPELESS = 1e-6
 _CHANCE, _PLAIN_FACE = 0.085, 0.135
 """A cell's usual agreement where it shows no face, and where it plainly shows one."""
@@ -63,15 +63,11 @@ def z_scores(relit: Comparison, keys: Sequence[str], naming: float) -> tuple[Flo
 
 def own_features(relit: Comparison, keys: Sequence[str]) -> Floats:
     """The log odds that a good score is the person's, and not that of a stranger with a trait."""
-    textures = _textures(relit, keys)
-    pattern = patterned(textures)
-    # A faint overlay raises many cells a little, which the fitted terms would take for a person.
-    overlaid = np.maximum(
-        np.minimum(pattern[0], pattern[1:]), _features_disagree(relit, keys, textures)
-    )
-    return np.asarray(
-        linear(calibration().own_features, terms(relit, keys)) - _AGAINST_AN_OVERLAY * overlaid
-    )
+    inputs, textures = terms(relit, keys), _textures(relit, keys)
+    cells = relit.cells[[relit.rows[key] for key in keys]]
+    fits = (cells - relit.cohort.mean) / relit.cohort.spread
+    overlaid = overlay(fits, textures, inputs["votes from edged"], reference().contrast)
+    return np.asarray(linear(calibration().own_features, inputs) - _AGAINST_AN_OVERLAY * overlaid)
 
 
 def terms(relit: Comparison, keys: Sequence[str]) -> Terms:
@@ -98,25 +94,6 @@ def terms(relit: Comparison, keys: Sequence[str]) -> Terms:
             for n, kind in enumerate(ANOMALIES)
         },
     }
-
-
-def _features_disagree(relit: Comparison, keys: Sequence[str], textures: Floats) -> Floats:
-    """From 0 to 1: the boldest cells fit no better than anybody's, though the plainest do.
-
-    Eyes, nose and mouth drown a faint overlay, and cheeks show it. This counts only where the two
-    pictures have contrast in the same places, so not under a shadow or a cover.
-    """
-    probe, enrolled = textures[0, CONTRAST], textures[1:, CONTRAST]
-    cells, cohort = relit.cells[[relit.rows[key] for key in keys]], relit.cohort
-    fits = np.clip((cells - cohort.mean) / cohort.spread, -2, 3.5)
-    fits = np.take_along_axis(fits, np.minimum(probe, enrolled).argsort(axis=1), axis=1)
-    bold, plain = fits[:, -_BOLD_CELLS:].mean(axis=1), fits[:, :_PLAIN_CELLS].mean(axis=1)
-    in_view = np.interp(np.abs(probe - enrolled).mean(axis=1), (0.48, 0.6), (1, 0))
-    return np.asarray(
-        in_view
-        * np.interp(bold, (0.65, 0.95), (1, 0))
-        * np.interp(plain - bold, (0.3, 0.7), (0, 1))
-    )
 
 
 def _textures(relit: Comparison, keys: Sequence[str]) -> Floats:

@@ -9,6 +9,9 @@ import numpy as np
 from anylight.arrays import Array, Floats
 from anylight.matching.texture import CONTRAST, FINE_REPEATS, REPEATS
 
+_BOLD, _PLAIN = 15, 24
+"""Numbers of cells."""
+
 
 def overlay(
     fits: Floats, textures: Floats, from_edges: Floats | float, usual_contrast: Floats
@@ -19,13 +22,14 @@ def overlay(
     share of each score that comes from edges where a face has none.
     """
     probe, enrolled = textures[0, CONTRAST], textures[1:, CONTRAST]
-    # A shadow or a cover moves the contrast, and then bold cells may disagree.
-    in_view = _ramp(np.abs(probe - enrolled).mean(axis=1), 0.6, 0.48)
+    usual_order = usual_contrast.argsort()
+    # An overlay gives both the same contrast on the cheeks. A shadow or a cover does not.
+    in_view = _ramp(np.abs(probe - enrolled)[:, usual_order[:_PLAIN]].mean(axis=1), 0.54, 0.44)
     bold, plain = _bold_and_plain(fits, np.minimum(probe, enrolled).argsort(axis=1))
-    faint = _ramp(bold, 0.95, 0.65) * _ramp(plain - bold, 0.3, 0.7)
+    faint = _ramp(bold, 0.95, 0.65) * _ramp(plain - bold, 0.4, 0.8)
     # An overlay with edges makes bold cells of its own, so the average face says which count.
-    bold, plain = _bold_and_plain(fits, usual_contrast.argsort()[None])
-    edged = _ramp(from_edges, 0.1, 0.16) * _ramp(bold, 1.4, 1) * _ramp(plain - bold, 0.05, 0.3)
+    bold, plain = _bold_and_plain(fits, usual_order[None])
+    edged = _ramp(from_edges, 0.12, 0.18) * _ramp(bold, 1.4, 1) * _ramp(plain - bold, 0.05, 0.3)
     pattern = patterned(textures)
     return np.asarray(
         np.maximum(in_view * np.maximum(faint, edged), np.minimum(pattern[0], pattern[1:]))
@@ -34,12 +38,12 @@ def overlay(
 
 def patterned(textures: Floats) -> Floats:
     """Whether a picture repeats itself all over."""
-    return _ramp(textures[..., [REPEATS, FINE_REPEATS], :].mean(axis=-1).max(axis=-1), 0.062, 0.082)
+    return _ramp(textures[..., [REPEATS, FINE_REPEATS], :].mean(axis=-1).max(axis=-1), 0.072, 0.092)
 
 
 def _bold_and_plain(fits: Floats, plainest_first: Array) -> tuple[Floats, Floats]:
     ordered = np.take_along_axis(np.clip(fits, -2, 3.5), plainest_first, axis=1)
-    return ordered[:, -15:].mean(axis=1), ordered[:, :24].mean(axis=1)
+    return ordered[:, -_BOLD:].mean(axis=1), ordered[:, :_PLAIN].mean(axis=1)
 
 
 def _ramp(values: Floats | float, none: float, full: float) -> Floats:

@@ -1,0 +1,1 @@
+"""One decision for each face that is followed through a camera's frames."""

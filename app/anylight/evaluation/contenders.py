@@ -1,6 +1,6 @@
 """The methods that can be evaluated, set up on one gallery."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -11,12 +11,15 @@ from anylight.evaluation.trials import Outcome, UnsuitableFolder
 from anylight.recognition.features import Features
 from anylight.recognition.gallery import Gallery
 from anylight.recognition.methods import METHODS, Method
-from anylight.recognition.pipeline import Observation, Query, identify
+from anylight.recognition.pipeline import Query, Recognition
 from anylight.recognition.scores import register
 from anylight.recognition.svm import TooLargeForSvm, train_svm
 
 SERVED = tuple(method.value for method in Method)
 EVERY_METHOD = (*BASELINES, *SERVED)
+
+Ask = Callable[[Gallery, Query], list[Recognition]]
+"""One probe, ready to be decided on: its largest face or its longest track comes first."""
 
 
 class Contenders:
@@ -44,17 +47,17 @@ class Contenders:
         }
 
     def meet(
-        self, blank: Outcome, seen: list[Observation], min_confidence: float
+        self, blank: Outcome, ask: Ask, min_confidence: float
     ) -> dict[str, Outcome]:
-        """What each makes of the largest face. `blank` is the outcome if there is none."""
+        """What each makes of the first face. `blank` is the outcome if there is none."""
         outcomes = dict.fromkeys(self._names, blank)
         for name, ranker in self._rankers.items():
             checked = METHODS[Method(name)].checked_by_relit
             query = Query(ranker, 1, min_confidence, checked_by_relit=checked)
-            for found in identify(seen, self._gallery, query)[:1]:
+            for found in ask(self._gallery, query)[:1]:
                 best = found.candidates[0].key
                 outcomes[name] = replace(blank, best=best, named=found.key, **vars(found.decision))
-        everyone = identify(seen, self._gallery, Query()) if self._baselines else []
+        everyone = ask(self._gallery, Query()) if self._baselines else []
         if everyone and everyone[0].scores:
             image = register(everyone[0].scores).vector().astype(np.float64)
             for name, classify in self._baselines.items():

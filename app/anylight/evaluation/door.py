@@ -1,7 +1,8 @@
-"""A photo as a camera above a door would have seen it."""
+"""A photo as a camera above a door would have seen it: in one frame, or walking past."""
 
 import io
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from enum import Enum
 from random import Random
 
@@ -17,6 +18,9 @@ _FACE_IN_PHOTO = 100
 """Pixels, in LFW."""
 _WALL = 110
 _JPEG_QUALITY = 50
+_STRIDE, _GROWTH = 12, 1.03
+_STRIDES = 5
+"""A longer walk turns back after so many, or it would leave the frame."""
 
 Sensor = Enum("Sensor", "COLOUR INFRARED BACKLIT")
 
@@ -65,6 +69,28 @@ class DoorFrame:
         )
         noise = np.random.default_rng(self.seed).standard_normal(light.shape, np.float32)
         return np.asarray(np.rint(light + spread * noise).clip(0, 255), np.uint8)
+
+
+@dataclass(frozen=True)
+class Walk:
+    """It sets out from a door frame, towards the farther side."""
+
+    first: DoorFrame
+    length: int
+
+    def __call__(self, picture: Picture) -> Iterator[Array]:
+        yield self.first(picture)
+        chance, (x, y) = Random(self.first.seed), self.first.centre
+        stride = _STRIDE if x < _WIDTH / 2 else -_STRIDE
+        for number in range(1, self.length):
+            strides = _STRIDES - abs(number % (2 * _STRIDES) - _STRIDES)
+            yield replace(
+                self.first,
+                face_width=self.first.face_width * _GROWTH**strides,
+                centre=(x + stride * strides, y),
+                smear=chance.randint(1, 5),
+                seed=chance.getrandbits(32),
+            )(picture)
 
 
 def recompressed(pixels: Array, quality: int) -> Array:

@@ -11,7 +11,7 @@ from anylight.detection.face import Framing
 from anylight.evaluation import look_alikes, yale_b
 from anylight.evaluation.alterations import Cover, Rectangle, SecondLight, Shift
 from anylight.evaluation.contenders import EVERY_METHOD, SERVED
-from anylight.evaluation.door import DoorFrame
+from anylight.evaluation.door import DoorFrame, Walk
 from anylight.evaluation.folders import files_in
 from anylight.evaluation.source import Draw, Source
 from anylight.evaluation.trials import Shot, Trial, UnsuitableFolder, by_person
@@ -86,6 +86,16 @@ def _door(source: Source, enrolled_at_the_door: bool = False) -> Trial:
     return Trial.of(
         at_the_door(enrolled) if enrolled_at_the_door else enrolled, at_the_door(trial.probes)
     )
+
+
+def _walks(source: Source, length: int) -> Trial:
+    trial = _door(source)
+    walks = [
+        replace(shot, alteration=None, video=Walk(first, length))
+        for shot in trial.probes
+        if isinstance(first := shot.alteration, DoorFrame)
+    ]
+    return Trial(trial.enrolled, walks)
 
 
 def _four_and_four(source: Source) -> Trial:
@@ -233,6 +243,8 @@ PROTOCOLS = {
             "as door, enrolled from such frames too",
             lambda s: _door(s, True),
         ),
+        _camera("walks", "lfw", "as door, with six frames tracked", lambda s: _walks(s, 6)),
+        _camera("long-walks", "lfw", "as walks, with 60 frames", lambda s: _walks(s, 60)),
         _camera("turns", "pointing04", "enrol one frontal image, recognise turned heads", _turns),
         _camera(
             "days",

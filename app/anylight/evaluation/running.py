@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from anylight.detection.detections import TooManyFaces
 from anylight.detection.face import Framing
 from anylight.detection.finding import dominant_face, find_faces
-from anylight.evaluation.contenders import Contenders
+from anylight.evaluation.contenders import Ask, Contenders
 from anylight.evaluation.trials import Outcome, Shot, Trial, UnsuitableFolder
 from anylight.imaging.decoding import UnreadableImage
 from anylight.imaging.picture import Picture
@@ -19,7 +20,9 @@ from anylight.recognition.features import Features, extract
 from anylight.recognition.gallery import Gallery
 from anylight.recognition.methods import available
 from anylight.recognition.person import PersonModel, learn_person
-from anylight.recognition.pipeline import Observation, observe
+from anylight.recognition.pipeline import Observation, identify, observe
+from anylight.recognition.tracking.deciding import PooledTrack, identify_tracks, observe_tracks
+from anylight.recognition.tracking.following import TooManyTracks
 
 Track = Callable[[Collection[Any], str], Iterable[Any]]
 """Passes the items on, and may show progress under a title."""
@@ -66,9 +69,9 @@ class Run:
                 meetings[shot].append((trained, blank))
         outcomes: dict[str, list[Outcome]] = {method: [] for method in methods}
         for shot, galleries in self.track(meetings.items(), "Recognising"):
-            if (seen := self.observed(shot)) is not None:
+            if (ask := self._asking(shot)) is not None:
                 for trained, blank in galleries:
-                    for name, outcome in trained.meet(blank, seen, min_confidence).items():
+                    for name, outcome in trained.meet(blank, ask, min_confidence).items():
                         outcomes[name].append(outcome)
         return outcomes
 
@@ -97,6 +100,23 @@ class Run:
                 else None
             )
         except TooManyFaces as error:
+            self.left_out[shot.path] = str(error)
+            return None
+
+    def _asking(self, shot: Shot) -> Ask | None:
+        if not shot.video:
+            return None if (seen := self.observed(shot)) is None else partial(identify, seen)
+        if (tracks := self._tracked(shot)) is None:
+            return None
+        return lambda gallery, query: [one for _, one in identify_tracks(tracks, gallery, query)]
+
+    def _tracked(self, shot: Shot) -> list[PooledTrack] | None:
+        assert shot.video
+        if not (picture := self._picture(shot, colour=True)):
+            return None
+        try:
+            return observe_tracks(map(Picture.of, shot.video(picture)), self.framing, self.networks)
+        except (TooManyFaces, TooManyTracks) as error:
             self.left_out[shot.path] = str(error)
             return None
 
@@ -134,9 +154,9 @@ class Run:
             return None
         return features
 
-    def _picture(self, shot: Shot) -> Picture | None:
+    def _picture(self, shot: Shot, colour: bool = False) -> Picture | None:
         try:
-            return shot.picture(colour=self.networks is not None)
+            return shot.picture(colour=colour or self.networks is not None)
         except UnreadableImage as error:
             self.left_out[shot.path] = str(error)
         except OSError as error:

@@ -1,6 +1,6 @@
 """What a protocol is made of: who is enrolled from which images, who turns up, and the outcome."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +25,8 @@ class Shot:
     """Yale B's grade of the light, from 1 (frontal) to 5."""
     alteration: Callable[[Picture], Array] | None = None
     """What the protocol makes of it, in grey or RGB. It gives the same result every time."""
+    video: Callable[[Picture], Iterator[Array]] | None = None
+    """For a probe that is tracked: the frames that the protocol makes of it."""
 
     def picture(self, colour: bool = True) -> Picture:
         picture = decode(self.path.read_bytes(), colour=colour or self.alteration is not None)

@@ -11,6 +11,8 @@ from anylight.detection.detections import Detection
 from anylight.detection.face import Face
 from anylight.matching.codes import BANDS, template
 from anylight.matching.fitting import Codes, plain
+from anylight.matching.reference import reference
+from anylight.matching.texture import ANOMALIES, anomalies
 from anylight.matching.transforms import warp_of
 from anylight.networks.pair import Networks
 from anylight.recognition.coding import codes_of, rendered_cells
@@ -22,6 +24,9 @@ _COSINE_IN_COLOUR, _COSINE_IN_GREY, _COSINE_OF_RENDERED_HEADS = 0.5, 0.58, 0.86
 _COSINE_STEP = 0.1
 _AGREEMENT_STEP = 0.025
 """Different people agree up to about half of this better than either does with nobody."""
+_PATTERNS = [ANOMALIES.index("striped"), ANOMALIES.index("repeating")]
+_USUAL_PATTERN, _PLAIN_PATTERN = 0.12, 0.3
+_PATTERN_STEPS = 6
 
 
 @dataclass(eq=False)
@@ -51,7 +56,9 @@ class Sample:
     def margin_by_codes(self, other: "Sample") -> float:
         """From 0 up they may be one face, and from 1 up they plainly are."""
         usual = max(self._agreement_with_nobody, other._agreement_with_nobody)
-        return (self.agreement(other) - usual) / _AGREEMENT_STEP - 1
+        # Flicker bands or a mesh over both would agree, whoever is behind them.
+        shared = min(self._patterned, other._patterned)
+        return (self.agreement(other) - usual) / _AGREEMENT_STEP - 1 - _PATTERN_STEPS * shared
 
     def laid_on(self, other: "Sample") -> Face:
         transform = self._codes.exact_transform(other._templates[0], self._transforms(other)[0])
@@ -68,6 +75,12 @@ class Sample:
     def _templates(self) -> Array:
         bands = zip((self._codes.coarse, self._codes.fine), BANDS, strict=True)
         return np.stack([template(words, band) for words, band in bands])[None, :, None]
+
+    @cached_property
+    def _patterned(self) -> float:
+        """From 0 to 1."""
+        levels = anomalies(self._codes.texture, reference().contrast)[_PATTERNS].mean(axis=1)
+        return float(np.interp(levels.max(), (_USUAL_PATTERN, _PLAIN_PATTERN), (0, 1)))
 
     @cached_property
     def _agreement_with_nobody(self) -> float:

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.data import MODELS
+from tests.scenes import enrol_portraits
 from tests.servers import Server, postgres_admin
 
 settings.register_profile(
@@ -60,6 +61,15 @@ def networks_server(tmp_path_factory):
         yield start(model_dir=MODELS)
 
 
+@pytest.fixture(scope="session")
+def house(tmp_path_factory):
+    """A server with a door key and low limits, which knows the portraits of heads 1 and 2."""
+    with _servers(tmp_path_factory) as start:
+        server = start(door_key="door", max_files=40, max_faces=5)
+        enrol_portraits(server.api, "default", ada=1, bob=2)
+        yield server
+
+
 @pytest.fixture
 def collection(server):
     """The name of a new collection with whole framing, on the shared server."""
@@ -72,7 +82,16 @@ def api(server, collection):
     """A client of the shared server that adds `?collection=` to the calls that take it."""
 
     def add_collection(request):
-        takes_it = ("/enroll", "/train", "/recognize", "/verify", "/clean", "/people", "/images")
+        takes_it = (
+            "/enroll",
+            "/train",
+            "/recognize",
+            "/track",
+            "/verify",
+            "/clean",
+            "/people",
+            "/images",
+        )
         if request.url.path.startswith(takes_it) and "collection" not in request.url.params:
             request.url = request.url.copy_add_param("collection", collection)
 

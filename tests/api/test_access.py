@@ -143,9 +143,9 @@ def test_allowed_hosts_admit_a_proxy(start_server):
     problem_of(api.get("/people", headers={"Host": "other.example"}), 403, "foreign_host")
 
 
-def test_the_door_key_may_only_recognise_and_verify(locked):
+def test_the_door_key_may_only_recognise_track_and_verify(locked):
     door = locked.client(DOOR_KEY)
-    allowed = {("GET", "/health"), ("POST", "/recognize"), ("POST", "/verify")}
+    allowed = {("GET", "/health"), ("POST", "/recognize"), ("POST", "/track"), ("POST", "/verify")}
     for method, path in set(calls(locked)) - allowed:
         problem_of(door.request(method, path), 403, "door_key")
     for option in ({"explain": True}, {"top_k": 1}, {"min_confidence": 0.5}):

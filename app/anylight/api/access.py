@@ -39,6 +39,7 @@ _LESSER_ROLES = {
     f"GET {_ASSETS}": Role.ANYONE,
     "POST /recognize": Role.DOOR,
     "POST /verify": Role.DOOR,
+    "POST /track": Role.DOOR,
     f"POST {protocol.PREFIX}/recognition/recognize": Role.DOOR,
 }
 """Whatever is not listed is the owner's, so a new route is closed until it is added here."""
@@ -78,7 +79,7 @@ class Guard:
         collection = keys.collection_of(key) if protocol.covers(path) else None
         role = self._role_of(key, collection)
         if role is Role.DOOR and needed is Role.OWNER:
-            raise not_for_the_door("The door key may only recognise and verify.")
+            raise not_for_the_door("The door key may only recognise, track and verify.")
         return Admission(role, collection or DEFAULT_COLLECTION)
 
     def _check_site(self, request: Request) -> None:

@@ -32,7 +32,7 @@ _ERRORS = {
     403: (
         "A foreign host or origin, or more than the door key may do.",
         "door_key",
-        "The door key may only recognise and verify. Use the full key for this.",
+        "The door key may only recognise, track and verify. Use the full key for this.",
     ),
     404: (
         "There is no such collection, person or image.",

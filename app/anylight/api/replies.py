@@ -62,7 +62,7 @@ class Candidate(Reply):
     support: Annotated[float | None, _if_any("pa_ransac: the share of inliers.", 0.83)] = None
 
 
-class Face(Reply):
+class Decision(Reply):
     box: Box
     person: Name | None = Field(description="Null for a stranger, or when not sure.")
     person_id: PersonId | None = Field(description="It survives a rename.")
@@ -72,6 +72,9 @@ class Face(Reply):
     candidates: Annotated[
         list[Candidate] | None, _if_any("Best first. Left out for the door key.")
     ] = None
+
+
+class Face(Decision):
     reconstruction: Annotated[
         Png | None, _if_any("With explain: the best candidate in this light.")
     ] = None
@@ -83,6 +86,21 @@ class Recognition(Reply):
     width: int = Field(description="Of the upright picture.", examples=[640])
     height: int = Field(examples=[480])
     faces: list[Face] = Field(description="Largest first.")
+
+
+class FrameBox(Reply):
+    frame: int = Field(description="From 0, in the order sent.", examples=[0])
+    box: Box
+
+
+class Track(Decision):
+    best_frame: int = Field(description="It shows the face best, in `box`.", examples=[3])
+    boxes: list[FrameBox] = Field(description="For each frame in which the face was found.")
+
+
+class Tracks(Reply):
+    method: Method
+    tracks: list[Track] = Field(description="Longest first.")
 
 
 class Verification(Reply):
@@ -236,4 +254,5 @@ class ProblemDetails(Reply):
     request_id: str = Field(description="Also in the X-Request-ID header, and in the log.")
     collection: Annotated[str | None, _if_any("The collection that it is about.")] = None
     boxes: Boxes = None
+    frame: Annotated[int | None, _if_any("/track: the frame at fault, from 0.")] = None
     refused: Annotated[list[RefusedFile] | None, _if_any("/enroll: every file.")] = None

@@ -81,6 +81,14 @@ class Client:
         response = self._server.send("POST", "recognize", query, files=[file])
         return self._server.read(replies.Recognition, response)
 
+    def track(
+        self, *frames: File, top_k: int | None = None, min_confidence: float | None = None
+    ) -> replies.Tracks:
+        """One decision for each face that passes through one camera's frames, longest first."""
+        query = self._query(top_k=top_k, min_confidence=min_confidence)
+        response = self._server.send("POST", "track", query, files=frames)
+        return self._server.read(replies.Tracks, response)
+
     def verify(
         self,
         person: str,

@@ -47,6 +47,28 @@ class Recognition(Reply):
     faces: list[Face]
 
 
+class FrameBox(Reply):
+    frame: int
+    box: Box
+
+
+class Track(Reply):
+    box: Box
+    person: str | None
+    person_id: str | None
+    confidence: float
+    reason: str | None = None
+    reason_code: str | None = None
+    candidates: list[Candidate] = []
+    best_frame: int
+    boxes: list[FrameBox]
+
+
+class Tracks(Reply):
+    method: str
+    tracks: list[Track]
+
+
 class Verification(Reply):
     match: bool
     person_id: str | None

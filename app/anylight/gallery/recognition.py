@@ -1,5 +1,6 @@
 """Asking a collection who is in a picture, whether it is one person, and what is noise."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -39,6 +40,16 @@ class FaceResult:
     views: dict[str, Array]
     """The explanation, drawn over the box, if it was asked for."""
     detection_score: float | None
+
+    @classmethod
+    def of(
+        cls, found: Recognition, people: Mapping[str, Person], views: dict[str, Array]
+    ) -> "FaceResult":
+        person = None if found.key is None else people[found.key]
+        candidates = {people[candidate.key]: candidate for candidate in found.candidates}
+        confidence, reason = found.decision.confidence, found.decision.reject_reason
+        box, detected = found.face.box, found.detection.score
+        return cls(box, person, confidence, reason, candidates, views, detected)
 
 
 @dataclass(frozen=True)
@@ -98,11 +109,7 @@ def recognise(
             seen = ranker.explain(face, gallery[best])
             views["reconstruction"] = over_box(face, seen.reconstruction)
             views["noise_mask"] = over_box(face, seen.noise_mask)
-        person = None if found.key is None else people[found.key]
-        candidates = {people[candidate.key]: candidate for candidate in found.candidates}
-        confidence, reason = found.decision.confidence, found.decision.reject_reason
-        box, detected = found.face.box, found.detection.score
-        results.append(FaceResult(box, person, confidence, reason, candidates, views, detected))
+        results.append(FaceResult.of(found, people, views))
     return Scene(method, picture.width, picture.height, results)
 
 

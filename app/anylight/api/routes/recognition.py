@@ -1,4 +1,4 @@
-"""Recognise, verify and clean."""
+"""Recognise, track, verify and clean."""
 
 from base64 import b64encode
 from typing import Annotated, Literal
@@ -13,7 +13,7 @@ from anylight.api.parameters import Collection, WhichFace
 from anylight.api.problems import Problem
 from anylight.api.routing import Route
 from anylight.arrays import Array
-from anylight.gallery import comparing, recognition
+from anylight.gallery import comparing, recognition, tracking
 from anylight.gallery.names import DEFAULT_COLLECTION
 from anylight.gallery.recognition import Cleaned, FaceResult
 from anylight.imaging import views
@@ -106,6 +106,30 @@ async def recognize(
     for outcome in [face.reason_code or "named" for face in reply.faces] or ["no_face"]:
         metrics.decided(reply.method, outcome)
     return reply
+
+
+@router.post("/track", summary="Say who passes through a camera's frames")
+async def track(
+    request: Request,
+    service: ServiceDep,
+    role: RoleDep,
+    metrics: MetricsDep,
+    frames: Photos,
+    collection: Collection = DEFAULT_COLLECTION,
+    top_k: Annotated[int, Query(ge=1, le=1000, description="Candidates for each track.")] = 5,
+    min_confidence: MinConfidence = MIN_CONFIDENCE,
+) -> replies.Tracks:
+    """It takes several `file`, in order. Each face is followed, and decided on once."""
+    door = _at_the_door(role, min_confidence)
+    if door and "top_k" in request.query_params:
+        raise not_for_the_door("The door key gets no candidates.")
+    seen = await service.compute(
+        tracking.track, service.context, collection, frames, top_k, min_confidence
+    )
+    tracks = [_track(result, door) for result in seen.tracks]
+    for outcome in [one.reason_code or "named" for one in tracks] or ["no_face"]:
+        metrics.decided("track", outcome)
+    return replies.Tracks(method=seen.method, tracks=tracks)
 
 
 @router.post(
@@ -236,6 +260,15 @@ def _face(result: FaceResult, door: bool) -> replies.Face:
         candidates=None if door else candidates,
         **_in_base64(result.views),
     )
+
+
+def _track(result: tracking.TrackResult, door: bool) -> replies.Track:
+    boxes = [
+        replies.FrameBox(frame=frame, box=replies.Box.model_validate(box))
+        for frame, box in result.boxes.items()
+    ]
+    decision = _face(result.face, door).model_dump()
+    return replies.Track(**decision, best_frame=result.best_frame, boxes=boxes)
 
 
 def _cleaning(found: Cleaned) -> replies.Cleaning:

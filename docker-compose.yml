@@ -1,24 +1,42 @@
 # docker compose up                                  one server on SQLite, at 127.0.0.1:8000
 # POSTGRES_PASSWORD=... docker compose up replica    two on PostgreSQL, at ports 8001 and 8002
+# docker compose --profile watch up                  one server, and a camera: see docs/video.md
 # ANYLIGHT_* settings, and the password, may go in a file named .env beside this one.
 name: anylight
 
-x-server: &server
+x-container: &container
   build: .
-  env_file:
-    - path: .env
-      required: false
-  volumes:
-    - data:/data # It holds the key too, so every server has the same one.
   restart: unless-stopped
   stop_grace_period: 30s
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
 
+x-server: &server
+  <<: *container
+  env_file:
+    - path: .env
+      required: false
+  volumes:
+    - data:/data # It holds the key too, so every server has the same one.
+
 services:
   anylight:
     <<: *server
     ports: ["127.0.0.1:8000:8000"]
+
+  # It gets the door key alone: neither the other settings nor the server's data.
+  watch:
+    <<: *container
+    profiles: [watch]
+    command: [anylight, watch, --json]
+    environment:
+      ANYLIGHT_URL: http://anylight:8000
+      ANYLIGHT_API_KEY: ${ANYLIGHT_DOOR_KEY:-}
+      WATCH_SOURCE: ${WATCH_SOURCE:-}
+      WATCH_WEBHOOK: ${WATCH_WEBHOOK:-}
+    healthcheck:
+      disable: true # The image's asks for a server.
+    depends_on: [anylight]
 
   replica:
     <<: *server

@@ -7,6 +7,7 @@ SOURCE = Path(anylight.__file__).parent
 LEVELS = [
     {"__init__", "__main__"},
     {"cli"},
+    {"watching"},
     {"api", "web", "client"},
     {"evaluation"},
     {"gallery"},

@@ -15,6 +15,7 @@ from anylight.cli import (
     serve,
     train,
     transfer,
+    watch,
 )
 
 app = typer.Typer(
@@ -34,6 +35,7 @@ app.command()(demo.demo)
 app.command()(enroll.enroll)
 app.command()(recognize.recognize)
 app.command()(compare.compare)
+app.command(short_help="Report each visit in a video or a camera's stream.")(watch.watch)
 app.command()(clean.clean)
 app.command()(train.train)
 app.command()(people.people)

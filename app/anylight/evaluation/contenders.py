@@ -46,9 +46,7 @@ class Contenders:
             if gallery and name in BASELINES
         }
 
-    def meet(
-        self, blank: Outcome, ask: Ask, min_confidence: float
-    ) -> dict[str, Outcome]:
+    def meet(self, blank: Outcome, ask: Ask, min_confidence: float) -> dict[str, Outcome]:
         """What each makes of the first face. `blank` is the outcome if there is none."""
         outcomes = dict.fromkeys(self._names, blank)
         for name, ranker in self._rankers.items():

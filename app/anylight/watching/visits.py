@@ -1,0 +1,95 @@
+"""One person's stay before the camera, pieced together from the tracks of many calls."""
+
+from dataclasses import dataclass, field
+
+from anylight.client.replies import Box, Track
+
+_KEPT = 8
+_SETTLING = 4
+"""For so many looks, an unknown face is watched closely and with all its frames."""
+_MOMENT = 1
+_HARDLY_A_FACE = ("too_little_detail", "too_small")
+_FOLLOWED = 1.5
+"""Seconds out of sight. After that a named visit is found again by its name alone."""
+
+
+@dataclass(frozen=True, eq=False)
+class Still:
+    """A frame as it is sent."""
+
+    time: float
+    jpeg: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Sighting:
+    still: Still
+    box: Box
+    alone: bool
+    """No other face is in the frame."""
+
+
+@dataclass(eq=False)
+class Visit:
+    number: int
+    start: float
+    end: float
+    best: Sighting
+    recent: list[Sighting] = field(default_factory=list)
+    looks: int = 0
+    """How many times the server has decided on it."""
+    earlier_looks: int = 0
+    """Those at an unknown face that was just lost at this place, and may be the same."""
+    accompanied: bool = False
+    """It began during another visit."""
+    person: str | None = None
+    person_id: str | None = None
+    confidence: float = 0.0
+    reason_code: str | None = None
+    in_view: bool = True
+    reported: bool = False
+
+    @property
+    def settling(self) -> bool:
+        return self.person is None and self.looks < _SETTLING
+
+    @property
+    def flicker(self) -> bool:
+        """Most likely another visitor's hand, or their face behind it."""
+        faint = self.reason_code in _HARDLY_A_FACE and self.end - self.start < _MOMENT
+        return self.person is None and self.accompanied and (self.end == self.start or faint)
+
+    @property
+    def sightings(self) -> list[Sighting]:
+        return [self.best, *self.recent]
+
+    def reminders(self, now: float) -> list[Still]:
+        """The frames to send again, by which the server's tracks are tied to this visit.
+
+        An unknown face brings all its evidence too, but ever more seldom.
+        """
+        last = self.recent[-1]
+        if self.person is not None:
+            return [last.still] if now - self.end <= _FOLLOWED else []
+        due = self.in_view and (self.settling or (self.looks + 1).bit_count() == 1)
+        return [one.still for one in (self.sightings if due else [self.best, last])]
+
+    def saw(self, sightings: list[Sighting], best: Sighting) -> None:
+        self.recent = sorted(self.recent + sightings, key=lambda one: one.still.time)[-_KEPT:]
+        self.end = max(self.end, self.recent[-1].still.time)
+        self.best = best
+
+    def weigh(self, track: Track, min_confidence: float) -> None:
+        """Take a decision of the server's as one more try.
+
+        Look k may spend 1 / (k (k + 1)) of the chance that a stranger is allowed. Those shares add
+        up to 1, so somebody who stays for ever gets no more than one photo would give them.
+        """
+        self.looks += 1
+        if self.person is not None:
+            return
+        k = self.earlier_looks + self.looks
+        self.confidence = track.confidence ** (k * (k + 1))
+        self.reason_code = track.reason_code or "no_match"
+        if track.person is not None and self.confidence >= min_confidence:
+            self.person, self.person_id, self.reason_code = track.person, track.person_id, None

@@ -13,10 +13,20 @@ from tempfile import TemporaryDirectory
 import cv2
 
 from anylight.cli.terminal import warn
+from anylight.networks.weights import SFACE, YUNET
 from scripts.benchmark import photos
 from scripts.benchmark.bench import Bench
 from scripts.benchmark.galleries import Galleries
-from scripts.benchmark.parts import clients, compreface, every_call, memory, peers, scale, training
+from scripts.benchmark.parts import (
+    clients,
+    compreface,
+    every_call,
+    memory,
+    peers,
+    scale,
+    training,
+    video,
+)
 from scripts.benchmark.report import Report
 
 _ROOT = Path(__file__).resolve().parents[2]
@@ -29,6 +39,7 @@ _PARTS = {
     "scale": scale.run,
     "training": training.run,
     "memory": memory.run,
+    "video": video.run,
 }
 
 
@@ -46,6 +57,8 @@ def main() -> None:
             galleries=Galleries(options.cache, images),
             scratch=Path(scratch),
             dlib_environment=options.dlib,
+            clips=options.data and options.data / "clips",
+            models=options.models,
             sizes=options.sizes,
             svm_sizes=options.svm_sizes,
             effort=options.effort,
@@ -64,6 +77,7 @@ def _options() -> argparse.Namespace:
     add("parts", nargs="*", metavar="PART", help=f"any of {', '.join(_PARTS)} (default: all)")
     add("--dlib", type=Path, metavar="DIR", help="dlib's environment (default: CACHE/dlib)")
     add("--data", type=Path, metavar="DIR", help=f"a folder that holds {', '.join(_SETS)}")
+    add("--models", type=Path, metavar="DIR", help="a folder that holds the two networks")
     add("--rendered", action="store_true", help="use rendered heads, even if the sets are there")
     add("--sizes", type=_sizes, default="2000,10000", help="for scale (default: %(default)s)")
     add("--svm-sizes", type=_sizes, default="1000", help="for training (default: %(default)s)")
@@ -77,6 +91,8 @@ def _options() -> argparse.Namespace:
         parser.error(f"there is no part '{unknown.pop()}'; choose from {', '.join(_PARTS)}")
     data = _found(parser, options.data, _ROOT.parent / "shared" / "data", *_SETS)
     options.data = None if options.rendered else data
+    models = _ROOT.parent / "shared" / "models"
+    options.models = _found(parser, options.models, models, YUNET.filename, SFACE.filename)
     options.dlib = _found(parser, options.dlib, options.cache / "dlib", "bin/python")
     return options
 

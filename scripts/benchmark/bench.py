@@ -46,6 +46,8 @@ class Bench:
     galleries: Galleries
     scratch: Path
     dlib_environment: Path | None
+    clips: Path | None
+    models: Path | None
     sizes: list[int]
     """Of the large galleries."""
     svm_sizes: list[int]

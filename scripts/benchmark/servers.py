@@ -17,7 +17,8 @@ from tempfile import TemporaryFile
 from scripts.benchmark.calls import Request, request
 
 _PATIENCE = 600
-_KEY = {"X-API-Key": secrets.token_urlsafe(32)}
+KEY = secrets.token_urlsafe(32)
+_KEY = {"X-API-Key": KEY}
 
 
 class WrongStatus(RuntimeError):
@@ -55,21 +56,26 @@ class Server:
     """By `time.perf_counter`."""
 
     def megabytes(self, peak: bool = False) -> float:
-        """Resident memory, from Linux's /proc."""
-        status = Path(f"/proc/{self.pid}/status").read_text()
-        [kibibytes] = re.findall(rf"{'VmHWM' if peak else 'VmRSS'}:\s*(\d+)", status)
-        return int(kibibytes) * 1024 / 1e6
+        return megabytes(self.pid, peak)
+
+
+def megabytes(pid: int, peak: bool = False) -> float:
+    """Resident memory, from Linux's /proc."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    [kibibytes] = re.findall(rf"{'VmHWM' if peak else 'VmRSS'}:\s*(\d+)", status)
+    return int(kibibytes) * 1024 / 1e6
 
 
 @contextmanager
-def anylight(data_dir: Path, workers: int = 1) -> Iterator[Server]:
-    """`anylight serve` with every setting at its default."""
+def anylight(data_dir: Path, workers: int = 1, models: Path | None = None) -> Iterator[Server]:
+    """`anylight serve` with every setting at its default, and the networks if given `models`."""
     command = [sys.executable, "-m", "anylight", "serve", "--workers", str(workers)]
     with _serving(
         command,
         ANYLIGHT_DATA_DIR=str(data_dir),
-        ANYLIGHT_NETWORKS="off",
-        ANYLIGHT_API_KEY=_KEY["X-API-Key"],
+        ANYLIGHT_NETWORKS="on" if models else "off",
+        ANYLIGHT_MODEL_DIR=str(models or ""),
+        ANYLIGHT_API_KEY=KEY,
     ) as server:
         yield server
 

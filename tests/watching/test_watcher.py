@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from anylight.client import Client
-from anylight.client.replies import Box, Track
+from anylight.client.replies import Box, FrameBox, Track
 from anylight.watching.frames import Frame
+from anylight.watching.linking import OpenVisits
 from anylight.watching.motion import Motion
 from anylight.watching.visits import Sighting, Still, Visit
 from anylight.watching.watcher import ABSENCE, LINGERING, Watcher
@@ -121,3 +122,16 @@ def test_all_the_looks_at_a_stranger_together_are_one_try(looks, threshold):
     assert sum(shares) < 1 - threshold
     assert not names(looks - 1, 1 - 1.02 * shares[-1])
     assert names(looks - 1, 1 - 0.98 * shares[-1])
+
+
+def test_a_stranger_who_comes_back_elsewhere_gets_no_fresh_try():
+    def look(visits, time, x, person, confidence):
+        box = Box(x=x, y=0, width=50, height=50)
+        fields = {"box": box, "best_frame": 0, "boxes": [FrameBox(frame=0, box=box)]}
+        track = Track(person=person, person_id=person, confidence=confidence, **fields)
+        visits.update([], [Still(time, b"")], [track])
+        return visits.visits[-1].person
+
+    assert look(OpenVisits(0.99), 1, 300, "ada", 0.996) == "ada"
+    look(visits := OpenVisits(0.99), 0, 0, None, 0.5)
+    assert look(visits, 1, 300, "ada", 0.996) is None

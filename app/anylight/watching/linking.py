@@ -14,8 +14,9 @@ class OpenVisits:
         self._min_confidence = min_confidence
         self._numbers = count(1)
 
-    def reminders(self, now: float) -> list[Still]:
-        stills = {still for visit in self.visits for still in visit.reminders(now)}
+    def reminders(self) -> list[Still]:
+        new = any(v.person is None and v.in_view and v.looks == 1 for v in self.visits)
+        stills = {still for visit in self.visits for still in visit.reminders(in_question=new)}
         return sorted(stills, key=lambda still: still.time)
 
     def update(self, old: Sequence[Still], new: Sequence[Still], tracks: Sequence[Track]) -> None:
@@ -48,13 +49,10 @@ class OpenVisits:
     def _begin(self, first: Sighting, best: Sighting) -> Visit:
         visit = Visit(next(self._numbers), first.still.time, first.still.time, best)
         visit.accompanied = bool(self.visits)
-        visit.earlier_looks = max(
-            (
-                other.earlier_looks + other.looks
-                for other in self.visits
-                if other.person is None and _holds_the_centre(other.recent[-1].box, first.box)
-            ),
-            default=0,
+        unknown = [other for other in self.visits if other.person is None]
+        here = [other for other in unknown if _holds_the_centre(other.recent[-1].box, first.box)]
+        visit.tries_here, visit.tries_anywhere = (
+            max((other.tries for other in others), default=0) for others in (here, unknown)
         )
         self.visits.append(visit)
         return visit

@@ -9,8 +9,6 @@ _SETTLING = 4
 """For so many looks, an unknown face is watched closely and with all its frames."""
 _MOMENT = 1
 _HARDLY_A_FACE = ("too_little_detail", "too_small")
-_FOLLOWED = 1.5
-"""Seconds out of sight. After that a named visit is found again by its name alone."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +36,10 @@ class Visit:
     recent: list[Sighting] = field(default_factory=list)
     looks: int = 0
     """How many times the server has decided on it."""
-    earlier_looks: int = 0
-    """Those at an unknown face that was just lost at this place, and may be the same."""
+    tries_here: int = 0
+    """Those of an unknown face that was just lost at this place, and may be the same."""
+    tries_anywhere: int = 0
+    """Those of any unknown face, which count until the second look has compared the two."""
     accompanied: bool = False
     """It began during another visit."""
     person: str | None = None
@@ -54,6 +54,10 @@ class Visit:
         return self.person is None and self.looks < _SETTLING
 
     @property
+    def tries(self) -> int:
+        return self.looks + (self.tries_anywhere if self.looks == 1 else self.tries_here)
+
+    @property
     def flicker(self) -> bool:
         """Most likely another visitor's hand, or their face behind it."""
         faint = self.reason_code in _HARDLY_A_FACE and self.end - self.start < _MOMENT
@@ -63,16 +67,19 @@ class Visit:
     def sightings(self) -> list[Sighting]:
         return [self.best, *self.recent]
 
-    def reminders(self, now: float) -> list[Still]:
+    def reminders(self, in_question: bool) -> list[Still]:
         """The frames to send again, by which the server's tracks are tied to this visit.
 
-        An unknown face brings all its evidence too, but ever more seldom.
+        A name needs none, unless a face has just turned up that is `in_question`, and may be this
+        one. An unknown face brings all its evidence, but ever more seldom.
         """
         last = self.recent[-1]
-        if self.person is not None:
-            return [last.still] if now - self.end <= _FOLLOWED else []
-        due = self.in_view and (self.settling or (self.looks + 1).bit_count() == 1)
-        return [one.still for one in (self.sightings if due else [self.best, last])]
+        following = self.person is None and self.in_view
+        if following and (self.settling or (self.looks + 1).bit_count() == 1):
+            return [one.still for one in self.sightings]
+        if in_question:
+            return [self.best.still, last.still]
+        return [last.still] if following else []
 
     def saw(self, sightings: list[Sighting], best: Sighting) -> None:
         self.recent = sorted(self.recent + sightings, key=lambda one: one.still.time)[-_KEPT:]
@@ -82,14 +89,13 @@ class Visit:
     def weigh(self, track: Track, min_confidence: float) -> None:
         """Take a decision of the server's as one more try.
 
-        Look k may spend 1 / (k (k + 1)) of the chance that a stranger is allowed. Those shares add
+        Try k may spend 1 / (k (k + 1)) of the chance that a stranger is allowed. Those shares add
         up to 1, so somebody who stays for ever gets no more than one photo would give them.
         """
         self.looks += 1
         if self.person is not None:
             return
-        k = self.earlier_looks + self.looks
-        self.confidence = track.confidence ** (k * (k + 1))
+        self.confidence = track.confidence ** (self.tries * (self.tries + 1))
         self.reason_code = track.reason_code or "no_match"
         if track.person is not None and self.confidence >= min_confidence:
             self.person, self.person_id, self.reason_code = track.person, track.person_id, None

@@ -18,7 +18,8 @@ LINGERING = 10
 # Seconds of video. Each is a little short of a whole number of frames at the usual rates.
 _BETWEEN_FRAMES = 0.32
 _BETWEEN_FRAMES_OF_A_NEWCOMER = 0.16
-_BETWEEN_CALLS = 0.63
+_BETWEEN_FRAMES_OF_THE_SAME_PEOPLE = 0.63
+_BETWEEN_CALLS = 0.31
 _BETWEEN_SEARCHES = 0.95
 _MOST_REMINDERS = 24
 
@@ -51,7 +52,7 @@ class Watcher:
     def see(self, frame: Frame) -> None:
         now = frame.time
         newcomer = any(visit.settling and visit.in_view for visit in self.visits)
-        if now - self._sampled < (_BETWEEN_FRAMES_OF_A_NEWCOMER if newcomer else _BETWEEN_FRAMES):
+        if now - self._sampled < (_BETWEEN_FRAMES_OF_A_NEWCOMER if newcomer else self._pause()):
             return
         if frame.pixels is not None:
             self._sampled = now
@@ -83,8 +84,12 @@ class Watcher:
         """Report whoever is still there, without another call to the server."""
         self._report_due(math.inf)
 
+    def _pause(self) -> float:
+        somebody = any(visit.in_view for visit in self.visits)
+        return _BETWEEN_FRAMES_OF_THE_SAME_PEOPLE if somebody else _BETWEEN_FRAMES
+
     def _look(self, now: float) -> None:
-        old, new = self._open.reminders(now)[-_MOST_REMINDERS:], self._pending
+        old, new = self._open.reminders()[-_MOST_REMINDERS:], self._pending
         tracks = self._ask([still.jpeg for still in (*old, *new)])
         self._pending, self._asked = [], now
         unknown = [visit for visit in self.visits if visit.person is None]

@@ -50,18 +50,19 @@ def run(bench: Bench) -> None:
 
 
 def _delays(bench: Bench, client: Client, clips: Clips) -> Iterator[list[str]]:
-    """Each clip follows an empty room, at another point of the watcher's rhythm."""
+    """Each follows an empty room, and then somebody else, at varied points of the rhythm."""
     known = [(person, footage.pictures_of(path)) for person, path in clips if person in _ENROLLED]
-    delays = [
-        _delay(client, person, pictures, empty=RATE + 3 * number)
-        for number, (person, pictures) in enumerate(known)
-    ]
-    label = f"From a face's first frame to its name, in {len(delays)} clips: median, worst"
+    delays = []
+    for number, (person, pictures) in enumerate(known):
+        other = next(theirs for who, theirs in known if who != person)
+        for before in [footage.vacated(pictures[0])] * len(other), other:
+            delays.append(_delay(client, person, before[: RATE + 2 * number], pictures))
+    label = f"From a face's first frame to its name, in {len(delays)} arrivals: median, worst"
     yield [label, f"{figure(median(delays))} s, {figure(max(delays))} s"]
     bench.report.at_most("`watch`: the longest wait for a name", max(delays), 1, " s")
 
 
-def _delay(client: Client, person: str, pictures: list[Array], empty: int) -> float:
+def _delay(client: Client, person: str, before: list[Array], pictures: list[Array]) -> float:
     """The seconds of video, and those that the last call took."""
     took, names = 0.0, list[str | None]()
 
@@ -73,10 +74,10 @@ def _delay(client: Client, person: str, pictures: list[Array], empty: int) -> fl
         return tracks
 
     watcher = Watcher(ask, lambda visit: names.append(visit.person))
-    for number, picture in enumerate([footage.vacated(pictures[0])] * empty + pictures):
+    for number, picture in enumerate(before + pictures):
         watcher.see(Frame(number / RATE, picture.view))
         if person in names:
-            return (number - empty) / RATE + took
+            return (number - len(before)) / RATE + took
     return float("inf")
 
 

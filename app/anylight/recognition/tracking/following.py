@@ -14,7 +14,10 @@ from anylight.networks.pair import Networks
 from anylight.recognition.tracking.samples import Sample, margin
 
 _REPEATED = 0.23
-"""An agreement of codes that only the same face in the same pose reaches. It adds no evidence."""
+"""An agreement of codes that only the same face in the same pose reaches."""
+_PLENTY = 8
+"""Samples. More of the same pose would hardly lessen the noise."""
+_CLOSER = 1.2
 _REACH = 2
 """Face widths a frame."""
 _LONGEST_STRIDE = 3
@@ -106,12 +109,17 @@ def _extend(tracks: list[Track], samples: list[Sample]) -> list[Track]:
 
 
 def _repeats(sample: Sample, track: Track) -> bool:
+    """Whether it is plainly the track's face, and would add no evidence."""
     last = track.samples[-1]
-    return (
-        track.distance(sample) <= 1
-        and sample.detection.doubtful == last.detection.doubtful
-        and sample.agreement(last) >= _REPEATED
-    )
+    if (
+        track.distance(sample) > 1
+        or sample.detection.doubtful != last.detection.doubtful
+        or sample.detection.face.box.width > _CLOSER * last.detection.face.box.width
+    ):
+        return False
+    if len(track.samples) >= _PLENTY:
+        return sample.margin_by_codes(last) >= 1
+    return sample.agreement(last) >= _REPEATED
 
 
 def _rejoined(tracks: list[Track]) -> list[Track]:

@@ -15,8 +15,8 @@ class OpenVisits:
         self._numbers = count(1)
 
     def reminders(self) -> list[Still]:
-        new = any(v.person is None and v.in_view and v.looks == 1 for v in self.visits)
-        stills = {still for visit in self.visits for still in visit.reminders(in_question=new)}
+        unknown = [visit for visit in self.visits if visit.person is None and visit.in_view]
+        stills = {still for visit in self.visits for still in visit.reminders(unknown)}
         return sorted(stills, key=lambda still: still.time)
 
     def update(self, old: Sequence[Still], new: Sequence[Still], tracks: Sequence[Track]) -> None:
@@ -35,7 +35,8 @@ class OpenVisits:
             visit = self._continued_by(track, [*sightings.values()], fresh)
             if visit is None:
                 visit = self._begin(fresh[0], best)
-            visit.saw(fresh, best)
+            # A frame is the best only if it has beaten the best so far.
+            visit.saw(fresh, best if visit.best.still in sent else visit.best)
             visit.weigh(track, self._min_confidence)
             continued.append(self._joined(visit))
         for visit in self.visits:

@@ -1,5 +1,6 @@
 """One person's stay before the camera, pieced together from the tracks of many calls."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from anylight.client.replies import Box, Track
@@ -67,19 +68,19 @@ class Visit:
     def sightings(self) -> list[Sighting]:
         return [self.best, *self.recent]
 
-    def reminders(self, in_question: bool) -> list[Still]:
+    def reminders(self, unknown: Sequence["Visit"]) -> list[Still]:
         """The frames to send again, by which the server's tracks are tied to this visit.
 
-        A name needs none, unless a face has just turned up that is `in_question`, and may be this
-        one. An unknown face brings all its evidence, but ever more seldom.
+        They are needed only while some face in view is `unknown`, since it may be this one. Such a
+        face brings all its own evidence, but ever more seldom.
         """
-        last = self.recent[-1]
-        following = self.person is None and self.in_view
-        if following and (self.settling or (self.looks + 1).bit_count() == 1):
+        last, just_turned_up = self.recent[-1], any(visit.looks == 1 for visit in unknown)
+        if self.person is not None:
+            return [self.best.still, last.still] if just_turned_up else []
+        due = self.in_view and (self.settling or (self.looks + 1).bit_count() == 1)
+        if due or just_turned_up:
             return [one.still for one in self.sightings]
-        if in_question:
-            return [self.best.still, last.still]
-        return [last.still] if following else []
+        return [(last if self.in_view else self.best).still] if unknown else []
 
     def saw(self, sightings: list[Sighting], best: Sighting) -> None:
         self.recent = sorted(self.recent + sightings, key=lambda one: one.still.time)[-_KEPT:]

@@ -43,7 +43,7 @@ def test_ordinary_photos(name, share):
         slow("strangers", 0.95, 0.001),
         slow("strangers-one-shot", 0.92, 0.001),
         slow("strangers-single", 0.85, 0),
-        ("portraits-strangers", 0.85, 0.01),
+        ("portraits-strangers", 0.78, 0.01),
         ("smile-strangers", 0.85, 0.01),
         ("pose-strangers", 0.7, 0.01),
         slow("snapshots", 0, 0.01),

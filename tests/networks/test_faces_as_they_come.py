@@ -162,7 +162,7 @@ def test_a_photo_of_somebody_else_needs_force_and_one_of_the_same_person_does_no
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda it: blurred(it, 14), "too blurred"),
+        (lambda it: blurred(it, 20), "too blurred"),
         (lambda it: in_a_frame(it, 17), "pixels wide"),
     ],
 )

@@ -24,6 +24,7 @@ def tallies(name, framing=None, networks=None, people=None):
 
 def counted(trials, framing, networks):
     [outcomes] = Run(framing, networks).outcomes(trials).values()
+    print(Tally.of(outcomes))
     cases = defaultdict(list)
     for outcome in outcomes:
         cases[outcome.case].append(outcome)

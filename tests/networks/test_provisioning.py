@@ -121,6 +121,7 @@ def test_with_a_model_folder_nothing_is_fetched_and_on_never_runs_without(
 
 
 @needs_networks
+@pytest.mark.slow
 def test_a_database_drops_the_networks_only_when_asked(start_server, database_url, tmp_path):
     plain = start_server(database_url=database_url)
     plain.api.enrol("ada", portrait_png(0))

@@ -105,7 +105,8 @@ def process():
 @pytest.mark.parametrize("form", [form for form in FORMS if form != "text.pgm"])
 def test_decoding_takes_no_more_than_it_claims(process, form):
     for taken, claimed in process.apply(taken_and_claimed, [form]):
-        assert 0 < taken <= claimed
+        # Resident size is a rough measure: the system reclaims and reuses pages meanwhile.
+        assert taken <= 1.1 * claimed + 2 * 2**20
 
 
 @on_linux

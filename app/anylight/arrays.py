@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
+Points = NDArray[np.complexfloating[Any, Any]]
+"""In a picture, as x + yj. A product is then a turn and a change of scale."""
 
 _LENGTH_BYTES = 4
 _ALIGNMENT = 8

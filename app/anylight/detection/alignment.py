@@ -1,45 +1,55 @@
 """From five landmarks to the aligned crop, and to the chip that the embedding takes."""
 
+from cmath import phase
+from math import atan, degrees
+
 import cv2
 import numpy as np
 
-from anylight.arrays import Array, Floats
+from anylight.arrays import Array, Floats, Points
 from anylight.detection.face import Face
 from anylight.imaging.picture import Picture
 from anylight.imaging.resampling import cut_out, exposed_for
 from anylight.matching.transforms import ASPECT
 from anylight.networks import sface
 
-LANDMARKS = np.array([(0.203, 0.23), (0.797, 0.23), (0.5, 0.53), (0.25, 0.76), (0.75, 0.76)])
-"""Where YuNet puts them in the aligned crop of an average face."""
+LANDMARKS = np.array([0.203, 0.797, 0.5, 0.25, 0.75]) + np.array([23, 23, 53, 76, 76]) * 0.01j / ASPECT
+"""Where YuNet puts them in the aligned crop of an average face, in units of its width."""
 
+_MIDDLE = complex(LANDMARKS.mean())
+_LEAST_SQUARES = np.linalg.pinv([LANDMARKS - _MIDDLE]).ravel()
 _SQUARED = np.diag([1, 1 / ASPECT, 1])
 _FAINT = 70
 _METERED = np.s_[32:104, 28:84]
 
 
-def similarity(source: Floats, target: Floats) -> Floats:
-    """The shift, turn and scale that best take some points (n, 2) to others, as a 3×3 matrix."""
-    a, b = source @ (1, 1j), target @ (1, 1j)
-    spin = np.vdot(a - a.mean(), b - b.mean()) / np.vdot(a - a.mean(), a - a.mean())
-    shift = b.mean() - spin * a.mean()
+def matrix_of(spin: complex, shift: complex) -> Floats:
+    """The 3×3 matrix that takes a point to `spin * point + shift`."""
     return np.array(
         [[spin.real, -spin.imag, shift.real], [spin.imag, spin.real, shift.imag], [0, 0, 1]]
     )
 
 
-def crop_at(landmarks: Floats) -> Floats:
+def spin_of(landmarks: Points) -> complex:
+    """The turn and scale that best take the average face to these. Its length is the crop's width."""
+    return complex(_LEAST_SQUARES @ landmarks)
+
+
+def roll_of(landmarks: Points) -> float:
+    return phase(spin_of(landmarks))
+
+
+def crop_at(landmarks: Points) -> Floats:
     """The matrix that `Face.cut` takes."""
-    return similarity(LANDMARKS * (1, 1 / ASPECT), landmarks) @ _SQUARED
+    spin = spin_of(landmarks)
+    return matrix_of(spin, landmarks.sum() / len(landmarks) - spin * _MIDDLE) @ _SQUARED
 
 
-def yaw(landmarks: Floats) -> float:
+def yaw(landmarks: Points) -> float:
     """Roughly how far the head is turned aside, in degrees, by where the nose lies."""
-    to_crop = np.linalg.inv(crop_at(landmarks))
-    across = landmarks @ to_crop[0, :2]
-    others = np.delete(across, 2)
-    eyes_apart = max(across[1] - across[0], 1e-3)
-    return float(np.degrees(np.arctan(1.8 * abs(across[2] - others.mean()) / eyes_apart)))
+    left_eye, right_eye, nose, *mouth = (landmarks / spin_of(landmarks)).real.tolist()
+    aside = abs(nose - (left_eye + right_eye + sum(mouth)) / 4)
+    return degrees(atan(1.8 * aside / max(right_eye - left_eye, 1e-3)))
 
 
 def chip_of(picture: Picture, crop: Floats) -> Array:

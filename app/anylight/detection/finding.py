@@ -12,6 +12,7 @@ from anylight.detection.tight import outdoes, tight_crop
 from anylight.detection.typical import LIKELY, SURE, Judged
 from anylight.imaging.picture import Box, Picture
 from anylight.networks.pair import Networks
+from anylight.networks.yunet import Hit
 
 MAX_FACES = 100
 _MOST_DOUBTFUL = 3
@@ -85,7 +86,7 @@ def _by_cascade(picture: Picture, enrolling: bool, limit: int) -> list[Detection
 def _by_yunet(picture: Picture, networks: Networks, enrolling: bool, limit: int) -> list[Detection]:
     tight = tight_crop(picture)
     likely_tight = tight is not None and tight.faceness >= LIKELY
-    located = learned.locate(picture, networks.yunet, limit, any_roll=not likely_tight)
+    located = learned.locate(picture, networks, limit, any_roll=not likely_tight)
     sure = [one for one in located if one.score >= learned.LIKELY]
     faces = [_detection(picture, one) for one in sure]
     if tight and likely_tight:
@@ -105,7 +106,7 @@ def _by_yunet(picture: Picture, networks: Networks, enrolling: bool, limit: int)
     return _largest_first(faces + guesses)
 
 
-def _detection(picture: Picture, found: learned.Located) -> Detection:
+def _detection(picture: Picture, found: Hit) -> Detection:
     crop = crop_at(found.landmarks)
     doubtful = found.score < learned.LIKELY
     return Detection(

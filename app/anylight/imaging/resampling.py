@@ -1,5 +1,7 @@
 """Resizing, warping and brightening. Matrices put (0, 0) at the first pixel's outer corner."""
 
+from math import hypot, log, sqrt
+
 import cv2
 import numpy as np
 
@@ -10,15 +12,15 @@ _STRONGEST_LIFT = 0.35
 _CLIPPED = 0.005
 _HEADROOM = 1.08
 _SAMPLES = 4000
+_BYTES = np.arange(256.0)
 
 
 def warped(
     source: Array, to_source: Floats, width: int, height: int, border: int = cv2.BORDER_REPLICATE
 ) -> Array:
     """Bilinear, so it does not average."""
-    matrix = to_source[:2].copy()
     # OpenCV counts from the first pixel's centre.
-    matrix[:, 2] += (matrix[:, 0] + matrix[:, 1] - 1) / 2
+    matrix = np.array([(a, b, shift + (a + b - 1) / 2) for a, b, shift in to_source[:2].tolist()])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(source, matrix, (width, height), flags=flags, borderMode=border)
 
@@ -28,7 +30,7 @@ def cut_out(source: Array, to_source: Floats, side: int) -> Array:
 
     What lies outside is black, which the networks take far better than a smeared edge.
     """
-    scale = float(np.hypot(*to_source[:2, 0]))
+    scale = hypot(to_source[0, 0], to_source[1, 0])
     if scale < 1.5:
         return warped(source, to_source, side, side, cv2.BORDER_CONSTANT)
     corners = to_source[:2] @ [[0, 0, side, side], [0, side, 0, side], [1, 1, 1, 1]]
@@ -56,26 +58,29 @@ def exposed_for(pixels: Array, metered: Array | None = None) -> Array:
 
     With none, nothing is clipped: a small face may be all that differs from a plain wall.
     """
+    values = _sorted_sample(pixels)
     if metered is None:
-        black, [median], white = float(pixels.min()), _levels(pixels, [0.5]), float(pixels.max())
+        black, white = float(pixels.min()), float(pixels.max())
     else:
-        [black], [median, white] = (
-            _levels(pixels, [_CLIPPED]),
-            _levels(metered, [0.5, 1 - _CLIPPED]),
-        )
+        black, values = _quantile(values, _CLIPPED), _sorted_sample(metered)
+        white = _quantile(values, 1 - _CLIPPED)
     span = max(white - black, 1) * _HEADROOM
-    median = np.clip((median - black) / span, 0.01, 0.99)
-    gamma = np.clip(np.log(_MID_GREY) / np.log(median), _STRONGEST_LIFT, 1)
+    median = min(max((_quantile(values, 0.5) - black) / span, 0.01), 0.99)
+    gamma = min(max(log(_MID_GREY) / log(median), _STRONGEST_LIFT), 1)
 
     def curve(values: Array) -> Array:
-        return np.asarray(255 * np.clip((values - black) / span, 0, 1) ** gamma + 0.5, np.uint8)
+        shares = np.minimum(np.maximum((values - black) / span, 0), 1)
+        return np.asarray(255 * shares**gamma + 0.5, np.uint8)
 
-    shown = cv2.LUT(pixels, curve(np.arange(256))) if pixels.dtype == np.uint8 else curve(pixels)
+    shown = cv2.LUT(pixels, curve(_BYTES)) if pixels.dtype == np.uint8 else curve(pixels)
     return shown if shown.ndim == 3 else cv2.cvtColor(shown, cv2.COLOR_GRAY2RGB)
 
 
-def _levels(pixels: Array, shares: list[float]) -> list[float]:
-    """Quantiles, from a few thousand of the values."""
-    step = max(round(np.sqrt(pixels.size / _SAMPLES)), 1)
-    values = np.sort(pixels[::step, ::step], axis=None, kind="stable")
-    return [float(values[int(share * len(values))]) for share in shares]
+def _sorted_sample(pixels: Array) -> Array:
+    """A few thousand of the values."""
+    step = max(round(sqrt(pixels.size / _SAMPLES)), 1)
+    return np.sort(pixels[::step, ::step], axis=None, kind="stable")
+
+
+def _quantile(ordered: Array, share: float) -> float:
+    return float(ordered[int(share * len(ordered))])

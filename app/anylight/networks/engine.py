@@ -2,16 +2,15 @@
 
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import Any
 
-import cv2
+import numpy as np
 
 from anylight.arrays import Array, Floats
 
+# The precision is the engine's choice: bf16 where the processor has it.
 _OPTIONS = {
-    # The default depends on the processor, and replicas must give the same answers.
-    "INFERENCE_PRECISION_HINT": "f32",
     # With several streams OpenVINO gets SFace's quantised weights wrong, and says nothing.
     "NUM_STREAMS": 1,
     "INFERENCE_NUM_THREADS": 1,
@@ -19,43 +18,47 @@ _OPTIONS = {
 }
 
 
+def openvino() -> Any:
+    # OpenVINO reports every import to its makers, unless it cannot find this package.
+    sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+    import openvino
+
+    return openvino
+
+
 class Network:
-    """Takes one uint8 RGB picture at a time, of any size that the network allows.
+    """Takes one uint8 picture at a time, of `side` pixels each way or else of any size.
 
     Each call that runs beside others needs a compiled copy, so up to `threads` are made on demand.
+    `rewrite` may put a quicker graph in place of the file's.
     """
 
-    def __init__(self, onnx: bytes, threads: int, *, side: int = -1, bgr: bool = False) -> None:
-        self._onnx, self._side, self._bgr = onnx, side, bgr
+    def __init__(
+        self, onnx: bytes, threads: int, side: int = -1, rewrite: Callable[[Any], Any] | None = None
+    ) -> None:
+        self._onnx, self._side, self._rewrite = onnx, side, rewrite
         self._turns = threading.Semaphore(threads)
         self._idle = [self._compiled()]
 
-    def __call__(self, rgb: Array) -> Sequence[Floats]:
-        """The outputs, in the file's order."""
-        pixels = cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR) if self._bgr else rgb
+    def __call__(self, pixels: Array) -> Floats:
         with self._turns:
             try:
                 request = self._idle.pop()
             except IndexError:
                 request = self._compiled()
-            outputs = list(request.infer(pixels[None]).values())
+            output = request.infer(np.ascontiguousarray(pixels)[None], share_inputs=True)[0]
             self._idle.append(request)
-        return outputs
+        return np.asarray(output)
 
     def _compiled(self) -> Any:
-        # OpenVINO reports every import to its makers, unless it cannot find this package.
-        sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
-        import openvino
-
-        core = openvino.Core()
+        engine = openvino()
+        core = engine.Core()
         model = core.read_model(self._onnx)
         # SFace's file still lists as inputs the weights that quantising replaced.
         for stale in model.get_parameters()[1:]:
             model.remove_parameter(stale)
         model.reshape([1, 3, self._side, self._side])
-        steps = openvino.preprocess.PrePostProcessor(model)
-        steps.input().tensor().set_element_type(openvino.Type.u8).set_layout(
-            openvino.Layout("NHWC")
-        )
-        steps.input().model().set_layout(openvino.Layout("NCHW"))
+        steps = engine.preprocess.PrePostProcessor(self._rewrite(model) if self._rewrite else model)
+        steps.input().tensor().set_element_type(engine.Type.u8).set_layout(engine.Layout("NHWC"))
+        steps.input().model().set_layout(engine.Layout("NCHW"))
         return core.compile_model(steps.build(), "CPU", _OPTIONS).create_infer_request()

@@ -7,16 +7,14 @@ from anylight.networks.engine import Network
 
 SIDE = 112
 DIMENSIONS = 128
-LANDMARKS = np.array(
-    [(38.29, 51.70), (73.53, 51.50), (56.03, 71.74), (41.55, 92.37), (70.73, 92.20)]
-)
+LANDMARKS = np.array([38.29 + 51.7j, 73.53 + 51.5j, 56.03 + 71.74j, 41.55 + 92.37j, 70.73 + 92.2j])
 """Where it expects the five landmarks: ArcFace's template."""
 
 
 class SFace:
     def __init__(self, onnx: bytes, threads: int) -> None:
-        self._network = Network(onnx, threads, side=SIDE)
+        self._network = Network(onnx, threads, SIDE)
 
     def __call__(self, chip: Array) -> Floats:
         """Embeddings compare by cosine. One is shorter where the face is hard to see."""
-        return self._network(chip)[0].ravel()
+        return self._network(chip)[0]

@@ -1,15 +1,16 @@
 """YuNet (Wu, Peng and Yu 2023): the faces in a picture at one scale, with five landmarks each."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from math import log
 
 import cv2
 import numpy as np
 
-from anylight.arrays import Array, Floats
+from anylight.arrays import Array, Floats, Points
 from anylight.networks.engine import Network
+from anylight.networks.yunet_graph import STRIDES, streamlined
 
-_STRIDES = (8, 16, 32)
 _SAME_FACE = 0.3
 """The overlap, as intersection over union, above which two boxes hold one face."""
 _MOST_ANCHORS = 3000
@@ -18,47 +19,57 @@ _MOST_ANCHORS = 3000
 
 @dataclass(frozen=True, eq=False)
 class Hit:
-    """In pixels, with (0, 0) at the outer corner of the first."""
+    """Points are x + yj in pixels, with 0 at the outer corner of the first."""
 
     score: float
-    centre: Floats
-    size: Floats
-    landmarks: Floats
-    """The eyes, the tip of the nose and the corners of the mouth, left to right: (5, 2)."""
+    centre: complex
+    size: float
+    """The longer side of its box."""
+    landmarks: Points
+    """The eyes, the tip of the nose and the corners of the mouth, left to right."""
+
+    def mapped(self, spin: complex, shift: complex) -> "Hit":
+        """In another picture, to which `spin * point + shift` takes a point."""
+        centre, landmarks = spin * self.centre + shift, spin * self.landmarks + shift
+        return Hit(self.score, centre, abs(spin) * self.size, landmarks)
+
+    def overlaps(self, other: "Hit") -> bool:
+        apart = abs(self.centre - other.centre)
+        return apart < 0.35 * max(self.size, other.size) and 0.3 < self.size / other.size < 3.3
 
 
 class YuNet:
     """It sees faces from about 10 to 300 pixels wide."""
 
-    def __init__(self, onnx: bytes, threads: int) -> None:
-        self._network = Network(onnx, threads, bgr=True)
+    def __init__(self, onnx: bytes, threads: int, side: int = -1) -> None:
+        self._network = Network(onnx, threads, side, streamlined)
 
     def __call__(self, rgb: Array, least_score: float) -> list[Hit]:
-        """Best first."""
-        below, beside = (-side % _STRIDES[-1] for side in rgb.shape[:2])
-        padded = cv2.copyMakeBorder(rgb, 0, below, 0, beside, cv2.BORDER_CONSTANT)
-        outputs = self._network(padded)
-        parts = [
-            _decoded(outputs[level :: len(_STRIDES)], stride, padded.shape[1], least_score)
-            for level, stride in enumerate(_STRIDES)
+        """Best first. Each side of the picture is a multiple of the largest of STRIDES."""
+        table = self._network(rgb)
+        # A score is the geometric mean of two chances, so each must reach its square.
+        at = np.flatnonzero(table[:, 1] >= -log(least_score**-2 - 1))
+        if not len(at):
+            return []
+        rows = table[at].astype(np.float64)
+        odds_against = 1 + np.exp(-rows[:, :2])
+        scores = (odds_against[:, 0] * odds_against[:, 1]) ** -0.5
+        anchors, strides = (column[at, None] for column in _anchors(*rgb.shape[:2]))
+        points = (rows.view(np.complex128)[:, 1:] + anchors) * strides
+        sizes = np.exp(rows[:, 4:6]) * strides
+        boxes = np.concatenate([points[:, :1].view(np.float64) - sizes / 2, sizes], axis=1)
+        kept = cv2.dnn.NMSBoxes(
+            boxes.tolist(), scores.tolist(), least_score, _SAME_FACE, top_k=_MOST_ANCHORS
+        )
+        return [
+            Hit(float(scores[n]), complex(points[n, 0]), max(sizes[n].tolist()), points[n, 2:])
+            for n in kept
         ]
-        scores, centres, sizes, landmarks = map(np.concatenate, zip(*parts, strict=True))
-        boxes = np.hstack([centres - sizes / 2, sizes])
-        kept = cv2.dnn.NMSBoxes(boxes.tolist(), scores.tolist(), 0, _SAME_FACE, top_k=_MOST_ANCHORS)
-        return [Hit(float(scores[n]), centres[n], sizes[n], landmarks[n]) for n in kept]
 
 
-def _decoded(
-    outputs: Sequence[Floats],
-    stride: int,
-    width: int,
-    least_score: float,
-) -> tuple[Floats, Floats, Floats, Floats]:
-    """Each anchor of a grid gives offsets from itself, in strides."""
-    classes, objects, boxes, points = outputs
-    scores = np.sqrt(classes.ravel() * objects.ravel())
-    at = np.flatnonzero(scores >= least_score)
-    anchors = np.stack(np.divmod(at, width // stride)[::-1], axis=1)
-    centres, sizes = anchors + boxes[0, at, :2], np.exp(boxes[0, at, 2:])
-    landmarks = anchors[:, None] + points[0, at].reshape(-1, 5, 2)
-    return scores[at], stride * centres, stride * sizes, stride * landmarks
+@lru_cache(maxsize=8)
+def _anchors(height: int, width: int) -> tuple[Points, Floats]:
+    """Each gives offsets from its place in a grid, and both are counted in the grid's stride."""
+    grids = [np.add.outer(1j * np.arange(height // s), np.arange(width // s)) for s in STRIDES]
+    strides = np.repeat(STRIDES, [grid.size for grid in grids])
+    return np.concatenate(grids, axis=None), strides.astype(np.float64)

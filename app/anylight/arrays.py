@@ -1,4 +1,4 @@
-"""Array types, and the stored form of named arrays."""
+"""Array types, a ramp, and the stored form of named arrays."""
 
 import json
 import math
@@ -16,6 +16,11 @@ Points = NDArray[np.complexfloating[Any, Any]]
 
 _LENGTH_BYTES = 4
 _ALIGNMENT = 8
+
+
+def ramp(values: Floats | float, none: Floats | float, full: Floats | float) -> Floats:
+    """0 up to `none`, rising evenly to 1 at `full`. `np.clip` would cost five times as much."""
+    return np.minimum(np.maximum((values - none) / (full - none), 0), 1)
 
 
 def pack(arrays: Mapping[str, Array]) -> bytes:

@@ -93,13 +93,14 @@ def gather(name: str, sets: Path, models: Path | None) -> Gathered:
 
 
 def _note(gathered: Gathered, scores: Scores, person: str, case: str) -> None:
-    relit = scores.relit
+    relit = scores.relit()
     # With a trait on, "unknown" is a fair answer for its owner, so owners teach nothing.
     right = relit.best == person
     if relit.confidence(relit.best) >= _NEARLY_NAMED and not (right and case.startswith("traits")):
         gathered.fits.add(relit_cue.terms(relit, [relit.best]), np.array([float(right)]), case)
     if scores.cosines is not None and (others := [key for key in relit.gallery if key != person]):
-        terms, cosines = embedding_cue.terms(scores, others), scores.cosines_of(others)
+        terms = embedding_cue.terms(scores.features, scores.gallery, scores.cosines, others)
+        cosines = scores.cosines.of(others)
         gathered.cosines.add(terms, cosines, case)
         gathered.cosines.add({**terms, **dict.fromkeys(_COHORT_TERMS, 0.0)}, cosines, case)
 

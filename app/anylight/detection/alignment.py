@@ -13,7 +13,9 @@ from anylight.imaging.resampling import cut_out, exposed_for
 from anylight.matching.transforms import ASPECT
 from anylight.networks import sface
 
-LANDMARKS = np.array([0.203, 0.797, 0.5, 0.25, 0.75]) + np.array([23, 23, 53, 76, 76]) * 0.01j / ASPECT
+LANDMARKS = (
+    np.array([0.203, 0.797, 0.5, 0.25, 0.75]) + np.array([23, 23, 53, 76, 76]) * 0.01j / ASPECT
+)
 """Where YuNet puts them in the aligned crop of an average face, in units of its width."""
 
 _MIDDLE = complex(LANDMARKS.mean())
@@ -31,7 +33,7 @@ def matrix_of(spin: complex, shift: complex) -> Floats:
 
 
 def spin_of(landmarks: Points) -> complex:
-    """The turn and scale that best take the average face to these. Its length is the crop's width."""
+    """The turn and scale that best take LANDMARKS to these."""
     return complex(_LEAST_SQUARES @ landmarks)
 
 

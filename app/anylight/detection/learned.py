@@ -45,14 +45,21 @@ def _confirmed(
     leads = _distinct(swept, most=round(_CROWD * limit) + _FALSE_LEADS)
     if sum(lead.score >= LIKELY for lead in leads) > _CROWD * limit:
         raise TooManyFaces(limit)
-    found, misses = [], 0
+    found: list[Hit] = []
+    misses = 0
     for lead in leads:
         if misses >= _FALSE_LEADS and lead.score < POSSIBLE:
             break
+        if lead.score < POSSIBLE and any(_is_part(lead, face) for face in found):
+            continue
         one = _upright(source, yunet, lead, any_roll)
         misses = 0 if _score(one) >= LIKELY else misses + 1
         found += [one] if one and one.score >= POSSIBLE else []
     return _distinct(found)
+
+
+def _is_part(lead: Hit, face: Hit) -> bool:
+    return face.score >= LIKELY and abs(lead.centre - face.centre) < face.size / 2
 
 
 def _upright(source: Array, yunet: YuNet, lead: Hit, any_roll: bool) -> Hit | None:

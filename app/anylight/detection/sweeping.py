@@ -1,6 +1,8 @@
 """Leads: where YuNet sees anything of a face in reduced copies of a picture."""
 
+from bisect import bisect
 from collections.abc import Sequence
+from itertools import accumulate
 from math import ceil, sqrt
 from typing import NamedTuple
 
@@ -12,15 +14,14 @@ from anylight.imaging.resampling import exposed_for, reduced
 from anylight.networks.yunet import Hit, YuNet
 from anylight.networks.yunet_graph import STRIDES
 
-_LEAD = 0.08
-"""Clutter seldom scores this, and a face of 12 pixels nearly always does."""
+_LEAD, _TINY_LEAD, _TINY = 0.25, 0.08, 24
+"""A face of 12 pixels scores little, but clutter of that size seldom scores at all."""
 _UPRIGHT_SCALE, _SIDEWAYS_SCALE = 2, 3
 _MOST_SWEPT = 1_500_000
 _STEP = 4
-_LARGEST_SEEN = 160
-_COARSEST = 80
-_SMALL_PICTURE = 128
-_SIDEWAYS_SWEEP = 214
+_LARGEST_SEEN = 256
+_SMALL_PICTURE, _NEEDS_ROOM = 96, 144
+_SIDEWAYS_LENGTH, _SIDEWAYS_BREADTH = 214, 160
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
@@ -28,10 +29,14 @@ class _View(NamedTuple):
     """`spin * point + shift` takes its points to the picture."""
 
     pixels: Array
-    room: int
-    """Black on every side, which a face that fills its picture needs."""
     spin: complex
     shift: complex = 0
+
+    @property
+    def room(self) -> int:
+        """Black on every side, which a face that fills a small picture needs."""
+        side: int = min(self.pixels.shape[:2])
+        return side // 4 if side <= _NEEDS_ROOM else 0
 
 
 def upright_leads(source: Array, original_width: int, yunet: YuNet) -> list[Hit]:
@@ -40,21 +45,20 @@ def upright_leads(source: Array, original_width: int, yunet: YuNet) -> list[Hit]
     scale = max(_UPRIGHT_SCALE * columns / original_width, sqrt(rows * columns / _MOST_SWEPT))
     levels = [exposed_for(reduced(source, min(scale, max(rows, columns) / _SMALL_PICTURE)))]
     while (side := min(levels[-1].shape[:2])) > _LARGEST_SEEN:
-        levels.append(reduced(levels[-1], min(_STEP, side / _COARSEST)))
-    views = [_View(level, 0, _scale(source, level)) for level in levels]
-    return _swept([*views[:-1], views[-1]._replace(room=side // 4)], yunet)
+        levels.append(reduced(levels[-1], min(_STEP, side / _SMALL_PICTURE)))
+    return _swept([_View(level, _scale(source, level)) for level in levels], yunet)
 
 
 def sideways_leads(source: Array, yunet: YuNet) -> list[Hit]:
     """For a file that lacks its EXIF turn. A close-up then finds the smaller faces' way up."""
     rows, columns = source.shape[:2]
-    scale = max(max(rows, columns) / _SIDEWAYS_SWEEP, min(rows, columns) / _LARGEST_SEEN)
-    level = exposed_for(reduced(source, max(scale, min(_SIDEWAYS_SCALE, min(rows, columns) / 80))))
-    side = min(level.shape[:2])
+    scale = max(max(rows, columns) / _SIDEWAYS_LENGTH, min(rows, columns) / _SIDEWAYS_BREADTH)
+    least = min(_SIDEWAYS_SCALE, max(rows, columns) / _SMALL_PICTURE)
+    level = exposed_for(reduced(source, max(scale, least)))
     corners = {1: columns, 2: complex(columns, rows), 3: rows * 1j}
     views = [
-        _View(cv2.rotate(level, turn), side // 4 * (side < 120), _scale(source, level) * 1j**n, corners[n])
-        for n, turn in _TURNS.items()
+        _View(cv2.rotate(level, turn), _scale(source, level) * 1j**quarters, corners[quarters])
+        for quarters, turn in _TURNS.items()
     ]
     return _swept(views, yunet)
 
@@ -65,15 +69,18 @@ def _scale(source: Array, level: Array) -> float:
 
 def _swept(views: Sequence[_View], yunet: YuNet) -> list[Hit]:
     """Side by side on one sheet, for one call."""
-    edges = np.cumsum([0] + [view.pixels.shape[1] + 2 * view.room for view in views]).tolist()
+    edges = [0, *accumulate(view.pixels.shape[1] + 2 * view.room for view in views)]
     height = max(len(view.pixels) + 2 * view.room for view in views)
     size = (ceil(side / STRIDES[-1]) * STRIDES[-1] for side in (height, edges[-1]))
     sheet = np.zeros((*size, 3), np.uint8)
-    for (pixels, room, *_), left in zip(views, edges, strict=False):
-        sheet[room : room + len(pixels), left + room : left + room + pixels.shape[1]] = pixels
+    for view, edge in zip(views, edges, strict=False):
+        rows, columns, _ = view.pixels.shape
+        sheet[view.room :, edge + view.room :][:rows, :columns] = view.pixels
     leads = []
-    for hit in yunet(sheet, _LEAD):
-        n = sum(hit.centre.real >= edge for edge in edges[1:-1])
-        _, room, spin, shift = views[n]
-        leads.append(hit.mapped(spin, shift - spin * complex(edges[n] + room, room)))
+    for hit in yunet(sheet, _TINY_LEAD):
+        if hit.score >= _LEAD or hit.size <= _TINY:
+            n = bisect(edges[1:-1], hit.centre.real)
+            view = views[n]
+            corner = complex(edges[n] + view.room, view.room)
+            leads.append(hit.mapped(view.spin, view.shift - view.spin * corner))
     return leads

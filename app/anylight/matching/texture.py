@@ -69,15 +69,28 @@ def anomalies(textures: Floats, usual_contrast: Floats) -> Floats:
     Frames and stickers have edges where a face has none. Blur leaves it faint and smooth. Bands
     are stripes, a dirty lens is grain, and a mesh repeats.
     """
-    contrast = textures[..., CONTRAST, :] - usual_contrast
-    stripes, smoothness = textures[..., STRIPES, :], textures[..., SMOOTHNESS, :]
-    excesses = [
-        np.minimum(contrast - np.median(contrast, axis=-1, keepdims=True) - 0.4, 1.5),
-        np.minimum(contrast - 0.3, 1.5),
-        np.minimum(-contrast - 0.9, 1),
-        np.minimum(5 * (stripes - 0.12), 1),
-        np.minimum(5 * (smoothness - 0.03), 1),
-        np.minimum(10 * (-smoothness - 0.02), 1),
-        np.minimum(5 * (textures[..., REPEATS, :] - 0.1), 1),
-    ]
-    return np.asarray(np.maximum(np.stack(excesses, axis=-2), 0))
+    flat = textures.astype(np.float32, order="C").reshape(-1, *textures.shape[-2:])
+    excesses: Floats = _excesses(flat, usual_contrast.astype(np.float32))
+    return excesses.reshape(*textures.shape[:-2], len(ANOMALIES), CELLS)
+
+
+@njit(cache=True, nogil=True)
+def _excesses(textures: Floats, usual_contrast: Floats) -> Floats:
+    excesses = np.empty((len(textures), len(ANOMALIES), CELLS), np.float32)
+    for n, texture in enumerate(textures):
+        contrast = texture[CONTRAST] - usual_contrast
+        middle = np.median(contrast)
+        for cell in range(CELLS):
+            smoothness = texture[SMOOTHNESS, cell]
+            kinds = (
+                min(contrast[cell] - middle - 0.4, 1.5),
+                min(contrast[cell] - 0.3, 1.5),
+                min(-contrast[cell] - 0.9, 1.0),
+                min(5 * (texture[STRIPES, cell] - 0.12), 1.0),
+                min(5 * (smoothness - 0.03), 1.0),
+                min(10 * (-smoothness - 0.02), 1.0),
+                min(5 * (texture[REPEATS, cell] - 0.1), 1.0),
+            )
+            for kind, excess in enumerate(kinds):
+                excesses[n, kind, cell] = max(excess, 0)
+    return excesses

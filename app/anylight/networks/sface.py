@@ -17,4 +17,4 @@ class SFace:
 
     def __call__(self, chip: Array) -> Floats:
         """Embeddings compare by cosine. One is shorter where the face is hard to see."""
-        return self._network(chip)[0]
+        return self._network(chip).ravel()

@@ -8,14 +8,13 @@ from anylight.detection.face import Framing
 from anylight.detection.typical import judged
 from anylight.matching.reference import reference
 from anylight.matching.texture import CONTRAST
-from anylight.recognition import embedding_cue, relit_cue
-from anylight.recognition.coding import codes_of
+from anylight.recognition import relit_cue
 from anylight.recognition.decision import MIN_CONFIDENCE
 from anylight.recognition.features import Features
 from anylight.recognition.gallery import Gallery
 from anylight.recognition.likeness import alike
 from anylight.recognition.scores import score
-from anylight.recognition.weighing import weigh
+from anylight.recognition.weighing import needs_relit, weigh
 
 _NARROWEST = 20
 _LEAST_EXPOSED = 0.1
@@ -36,7 +35,7 @@ def too_poor(features: Features, framing: Framing) -> str | None:
     if framing is Framing.WHOLE:
         return None
     quality = features.quality
-    contrast = codes_of(features.face).texture[CONTRAST] - reference().contrast
+    contrast = features.codes.texture[CONTRAST] - reference().contrast
     causes = {
         f"The face is only {quality.width:.0f} pixels wide. Take it from closer by.": (
             quality.width < _NARROWEST
@@ -78,7 +77,8 @@ def lookalike(features: Features, gallery: Gallery, key: str | None) -> str | No
     if not others:
         return None
     scores = score(features, others)
-    firsts = dict.fromkeys([*scores.nearest(1), scores.relit.best])
+    by_relit = [scores.relit().best] if needs_relit(scores) else []
+    firsts = dict.fromkeys([*scores.nearest(1), *by_relit])
     return next((one for one in firsts if weigh(scores, one)[0].confidence >= MIN_CONFIDENCE), None)
 
 
@@ -86,15 +86,15 @@ def _is_another(
     features: Features, gallery: Gallery, key: str, enrolled: Sequence[Features]
 ) -> bool:
     scores = score(features, gallery.only(key))
-    fit = scores.relit.score(key)
-    if fit >= _SOME_FIT and relit_cue.own_features(scores.relit, [key])[0] > 0:
+    fit = scores.relit().score(key)
+    if fit >= _SOME_FIT and relit_cue.own_features(scores.relit(), [key])[0] > 0:
         return False
     # To `relit`, candid photos of one person are as unlike as strangers. Portraits are not.
     relit_objects = fit < _NO_FIT and _is_portrait(features) and any(map(_is_portrait, enrolled))
     if scores.cosines is None:
         return relit_objects or lookalike(features, gallery, key) is not None
     lengths = features.quality.length, max(one.quality.length for one in enrolled)
-    [z] = embedding_cue.z_scores(scores, [key])
+    [z] = scores.by_embedding([key])
     return min(lengths) >= _SEES_WELL and bool(
         z < (_UNCONVINCING if relit_objects else _JUST_ANYBODY)
     )

@@ -33,4 +33,5 @@ def calibration() -> Calibration:
 
 
 def linear(coefficients: Mapping[str, float], terms: Terms) -> Floats:
-    return np.asarray(sum(coefficients[name] * value for name, value in terms.items()))
+    weighed = (coefficients[name] * value for name, value in terms.items() if coefficients[name])
+    return np.asarray(sum(weighed))

@@ -1,5 +1,6 @@
 """One probe set against a gallery: who fits, where, and how unusually well."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,11 +12,14 @@ from anylight.matching.cohort import ENOUGH_OTHERS, Cohort, confidence, substanc
 from anylight.matching.fitting import Codes
 from anylight.matching.transforms import warp_of
 from anylight.recognition.coding import codes_of, rendered_cells
+from anylight.recognition.features import Features
 from anylight.recognition.gallery import Cluster, Gallery
 from anylight.recognition.shortlist import QUICK, THOROUGH, shortlist
 
 _COHORT = 20
 _MOST_SUSPECTS = 3
+SMALLEST_COHORT = ENOUGH_OTHERS + _MOST_SUSPECTS
+"""With fewer, rendered heads are fitted too."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +33,7 @@ class Comparison:
     transforms: Floats
     cells: Floats
     cohort_size: int
-    """So many rows come first that were chosen with no regard to the probe."""
+    """So many rows come first that were chosen with no regard to how their cells fit."""
     rendered: Floats
     """Cells of rendered heads, if the cohort is small."""
     suspects: tuple[str, ...] = ()
@@ -91,8 +95,7 @@ class Comparison:
 
     def including(self, *keys: str) -> "Comparison":
         """With people whom the shortlist may have passed over."""
-        own = [(key, n) for key in keys for n in range(len(self.gallery[key].clusters))]
-        present = set(self.clusters)
+        own, present = self.gallery.clusters_of(keys), set(self.clusters)
         if not (missing := [cluster for cluster in own if cluster not in present]):
             return self
         templates = self.gallery.templates(missing)
@@ -105,13 +108,20 @@ class Comparison:
         )
 
 
-def compare(face: Face, gallery: Gallery) -> Comparison:
+def compare(features: Features, gallery: Gallery) -> Comparison:
     """A quick look at the likeliest people of a gallery that is not empty."""
     # A sample may lack everyone who resembles the probe, so a small gallery is taken whole.
     cohort = gallery.sample(len(gallery) if len(gallery) <= 2 * _COHORT else _COHORT)
-    codes = codes_of(face)
-    clusters, transforms = shortlist(codes, gallery, cohort, QUICK, at_least=1)
-    return _fitted(face, codes, gallery, clusters, transforms, len(cohort))
+    clusters, transforms = shortlist(features.codes, gallery, cohort, QUICK, at_least=1)
+    return _fitted(features.face, features.codes, gallery, clusters, transforms, len(cohort))
+
+
+def compare_with(features: Features, gallery: Gallery, keys: Sequence[str]) -> Comparison:
+    """A look at some people alone, who are their own cohort."""
+    cohort = [(key, 0) for key in keys]
+    clusters = list(dict.fromkeys(cohort + gallery.clusters_of(keys[:_MOST_SUSPECTS])))
+    transforms = features.codes.transforms(gallery.plain(clusters))[0]
+    return _fitted(features.face, features.codes, gallery, clusters, transforms, len(cohort))
 
 
 def _fitted(
@@ -123,5 +133,5 @@ def _fitted(
     cohort: int,
 ) -> Comparison:
     cells = codes.cells(gallery.templates(clusters), transforms)
-    rendered = cells[:0] if cohort - _MOST_SUSPECTS >= ENOUGH_OTHERS else rendered_cells(codes)
+    rendered = cells[:0] if cohort >= SMALLEST_COHORT else rendered_cells(codes)
     return Comparison(face, codes, gallery, clusters, transforms, cells, cohort, rendered)

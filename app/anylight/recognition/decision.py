@@ -7,6 +7,8 @@ from typing import NamedTuple
 from anylight.recognition.quality import Quality
 
 MIN_CONFIDENCE = 0.99
+SETTLED = 0.9999
+"""A confidence at which no more evidence is sought."""
 CLOSE = 0.65
 """A rival who could be named too, and has this share of the score, fits as well."""
 

@@ -18,7 +18,7 @@ def proves_a_face(detection: Detection, scores: Scores) -> bool:
     """An enrolled person is one, however little shows. A tight crop may also be one on balance."""
     if detection.tight_faceness and _passes_for_a_crop(detection, scores):
         return True
-    firsts = {scores.relit.best, *scores.nearest(1)}
+    firsts = {scores.relit().best, *scores.nearest(1)}
     return any(weigh(scores, key)[0].confidence >= _BEYOND_DOUBT for key in firsts)
 
 
@@ -32,7 +32,7 @@ def _passes_for_a_crop(detection: Detection, scores: Scores) -> bool:
 
 def _signs_of_a_face(detection: Detection, scores: Scores) -> float:
     """A linear rule that splits half-covered crops from crops of skin and clutter."""
-    relit = scores.relit
+    relit = scores.relit()
     return (
         0.11 * detection.tight_faceness
         + relit.score(relit.best)

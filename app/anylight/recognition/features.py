@@ -1,6 +1,7 @@
 """What is taken from one face, with no regard to who is enrolled."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,7 +9,9 @@ from anylight.arrays import Floats, pack, unpack
 from anylight.detection.detections import Detection
 from anylight.detection.face import Face
 from anylight.matching.backdrop import coverage
+from anylight.matching.fitting import Codes
 from anylight.networks.pair import Networks
+from anylight.recognition.coding import codes_of
 from anylight.recognition.quality import Quality, assess
 
 
@@ -20,6 +23,10 @@ class Features:
     """Of length 1. None without the networks, and under whole framing."""
     face_cells: Floats | None = None
     """Under whole framing: each cell's share of a face that is only a part of the picture."""
+
+    @cached_property
+    def codes(self) -> Codes:
+        return codes_of(self.face)
 
     def to_bytes(self) -> bytes:
         """`Face.from_bytes` reads this too."""

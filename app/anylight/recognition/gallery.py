@@ -93,6 +93,9 @@ class Gallery(Mapping[str, PersonModel]):
         """Every cluster, in an order that depends on content alone."""
         return (cluster for shelf in self._shelves for cluster in shelf.clusters)
 
+    def clusters_of(self, keys: Iterable[str]) -> list[Cluster]:
+        return [(key, n) for key in keys for n in range(len(self._people[key].clusters))]
+
     def sample(self, count: int) -> list[Cluster]:
         """The main clusters of up to `count` people, chosen with no regard to any probe."""
         return list(islice((cluster for cluster in self.clusters() if cluster[1] == 0), count))

@@ -1,11 +1,14 @@
-"""Which embeddings are plainly of one person, with no gallery to judge by."""
+"""What embeddings say with no gallery to judge by: who is alike, and how well the network saw."""
 
 import numpy as np
 
-from anylight.arrays import Floats, Mask
+from anylight.arrays import Floats, Mask, ramp
 from anylight.recognition.calibration import calibration
+from anylight.recognition.features import Features
 
 _SAME_PERSON, _SAME_RENDERED_HEAD = 0.36, 0.85
+_BLIND, SIGHTED, _CLEAR = 4, 9, 10.5
+"""Lengths of the embedding."""
 
 
 def alike(first: Floats, second: Floats) -> Mask:
@@ -18,4 +21,17 @@ def alike(first: Floats, second: Floats) -> Mask:
 
 def rendered(embeddings: Floats) -> Floats:
     """From 0 for a real face to 1 for a rendered head."""
-    return np.asarray(np.clip((embeddings @ calibration().rendered_embedding - 0.35) / 0.25, 0, 1))
+    return ramp(embeddings @ calibration().rendered_embedding, 0.35, 0.6)
+
+
+def sight(features: Features) -> float:
+    """From 0.2 to 1, the weight of the network's word."""
+    return 0.2 + 0.8 * float(ramp(features.quality.length, _BLIND, SIGHTED))
+
+
+def clarity(features: Features) -> float:
+    """From 0 to 1, whether the network's word against a name is to be trusted."""
+    if features.embedding is None:
+        return 0
+    clear = ramp(features.quality.length, SIGHTED, _CLEAR)
+    return float(clear * (1 - rendered(features.embedding)))

@@ -1,7 +1,5 @@
 """Whether two faces are one person, with nobody enrolled."""
 
-from dataclasses import replace
-
 from anylight.detection.face import Framing
 from anylight.recognition.decision import Decision, decide
 from anylight.recognition.features import Features
@@ -18,5 +16,5 @@ _CHANCES = 2
 def compare(reference: Features, probe: Features, min_confidence: float) -> Decision:
     """As if `reference` were the one image of the only person enrolled."""
     gallery = Gallery(Framing.FACE).updated({_KEY: learn_person([reference], Framing.FACE)})
-    scores = replace(score(probe, gallery), chances=_CHANCES)
+    scores = score(probe, gallery, _CHANCES)
     return decide(*weigh(scores, _KEY), probe.quality, min_confidence)

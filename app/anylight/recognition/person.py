@@ -18,8 +18,10 @@ from anylight.matching.texture import anomalies
 from anylight.recognition.clustering import cluster_images
 from anylight.recognition.coding import codes_of, templates_of
 from anylight.recognition.features import Features
+from anylight.recognition.flaws import flaws
 from anylight.recognition.lighting import LightModel, learn_light
 from anylight.recognition.likeness import alike
+from anylight.recognition.quality import Quality
 
 _ARRAYS = ("clusters", "textures", "face_cells", "embedding", "quality", "warps", "odd", "used")
 
@@ -49,6 +51,12 @@ class PersonModel:
     def fingerprint(self) -> bytes:
         """Orders people by content, so that nothing depends on the order of enrolment."""
         return hashlib.sha256(self.clusters[0, 0, 0]).digest()
+
+    @cached_property
+    def flaws(self) -> Floats:
+        """Needs an embedding."""
+        direction = self.embedding / np.linalg.norm(self.embedding)
+        return flaws(Quality(*self.quality.tolist()), direction, self.textures)
 
     def aligned_images(self, images: Sequence[Features]) -> Floats:
         """The (n, SIDE²) vectors that the model was learnt from, given the same images."""

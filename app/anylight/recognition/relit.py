@@ -23,7 +23,7 @@ _SHADING_SPREAD = 2.5
 
 class Relit:
     def rank(self, scores: Scores, gallery: Gallery, top_k: int) -> list[Candidate]:
-        found = scores.relit
+        found = scores.relit()
         if len(found.rows) < min(top_k, len(gallery)):
             found = found.thoroughly(top_k)
         return [Candidate(key, found.score(key)) for key in list(found.rows)[:top_k]]

@@ -50,15 +50,15 @@ def confidences(relit: Comparison, keys: Sequence[str]) -> tuple[Floats, Floats]
     return bare, own
 
 
-def z_scores(relit: Comparison, keys: Sequence[str], naming: float) -> tuple[Floats, Floats]:
-    """The same two, each about a standard normal for a stranger. `naming` is what a name needs."""
+def z_scores(relit: Comparison, keys: Sequence[str], naming: float) -> Floats:
+    """The same two, (n, 2), each about a standard normal for a stranger. A name needs `naming`."""
     rows = [relit.rows[key] for key in keys]
     bare = (relit.scores[rows] - _STRANGERS_SCORE) / _SCORE_SPREAD
     # Noise can fit one person unusually well, but then no part of it truly fits.
     hollow = [substance(relit.cells[row], facelike=True) < 1 for row in rows]
     bare = np.where(hollow, np.minimum(bare, naming), bare)
     own = naming + (own_features(relit, keys) - _OWN_AT_ONE_IN_100) / _ODDS_SPREAD
-    return bare, np.minimum(bare, own)
+    return np.array([bare, np.minimum(bare, own)]).T
 
 
 def own_features(relit: Comparison, keys: Sequence[str]) -> Floats:

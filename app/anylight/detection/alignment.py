@@ -56,8 +56,7 @@ def yaw(landmarks: Points) -> float:
 
 def chip_of(picture: Picture, crop: Floats) -> Array:
     """The face as SFace takes it, exposed for the face and not for what is behind it."""
-    source = picture.pixels if picture.colour is None else picture.colour
-    return _exposed(cut_out(source, crop @ _CHIP_TO_CROP, sface.SIDE))
+    return _exposed(cut_out(picture.richest, crop @ _CHIP_TO_CROP, sface.SIDE))
 
 
 def chip_of_stored(face: Face) -> Array:

@@ -5,12 +5,14 @@ from contextlib import suppress
 import numpy as np
 
 from anylight.detection import classical, learned, typical
-from anylight.detection.alignment import chip_of, crop_at, yaw
+from anylight.detection.alignment import chip_of, crop_at, spin_of, yaw
 from anylight.detection.detections import Detection, TooManyFaces
 from anylight.detection.face import Face, Framing
-from anylight.detection.tight import outdoes, tight_crop
+from anylight.detection.sweeping import upright_leads
+from anylight.detection.tight import A_PART, FILLS, outdoes, tight_crop
 from anylight.detection.typical import LIKELY, SURE, Judged
 from anylight.imaging.picture import Box, Picture
+from anylight.matching.transforms import ASPECT
 from anylight.networks.pair import Networks
 from anylight.networks.yunet import Hit
 
@@ -84,26 +86,37 @@ def _by_cascade(picture: Picture, enrolling: bool, limit: int) -> list[Detection
 
 
 def _by_yunet(picture: Picture, networks: Networks, enrolling: bool, limit: int) -> list[Detection]:
-    tight = tight_crop(picture)
+    leads = upright_leads(picture, networks.upright)
+    plain = leads and leads[0].score >= learned.SURE and _share(leads[0], picture) < A_PART
+    tight = None if plain else tight_crop(picture)
+    if tight and tight.faceness >= SURE:
+        # A face that fills it could only bear it out.
+        leads = [lead for lead in leads if _share(lead, picture) < FILLS]
     likely_tight = tight is not None and tight.faceness >= LIKELY
-    located = learned.locate(picture, networks, limit, any_roll=not likely_tight)
+    located = learned.locate(picture, leads, networks, limit, any_roll=not likely_tight)
     sure = [one for one in located if one.score >= learned.LIKELY]
-    faces = [_detection(picture, one) for one in sure]
-    if tight and likely_tight:
-        rivals = [typical.judged(one.face, reach=2) for one in faces]
-        if not any(
-            outdoes(r, tight, one.score >= learned.SURE)
-            for r, one in zip(rivals, sure, strict=True)
-        ):
-            faces = []
-    guesses = [_detection(picture, one) for one in located[len(sure) :][:_MOST_DOUBTFUL]]
-    if tight and not faces:
-        whole = np.diag([*picture.pixels.shape[::-1], 1.0])
-        # Enrolment refuses clutter by its embedding.
-        doubtful = not (likely_tight and (enrolling or located or tight.faceness >= SURE))
-        crop = Detection(tight.face, chip_of(picture, whole), 0, doubtful, tight.faceness)
-        return [crop, *guesses] if doubtful else [crop]
-    return _largest_first(faces + guesses)
+    unsure = [] if enrolling else located[len(sure) :][:_MOST_DOUBTFUL]
+    if tight is None or (sure and (not likely_tight or _outdone(tight, sure, picture))):
+        return _largest_first([_detection(picture, one) for one in sure + unsure])
+    chip = chip_of(picture, np.diag([*picture.pixels.shape[::-1], 1.0]))
+    # Enrolment refuses clutter by its embedding.
+    if likely_tight and (enrolling or located or tight.faceness >= SURE):
+        return [Detection(tight.face, chip, tight_faceness=tight.faceness)]
+    crop = Detection(tight.face, chip, doubtful=True, tight_faceness=tight.faceness)
+    return [crop, *(_detection(picture, one) for one in unsure)]
+
+
+def _share(face: Hit, picture: Picture) -> float:
+    """Of the picture that its aligned crop takes up."""
+    return float(abs(spin_of(face.landmarks)) ** 2 / ASPECT / picture.pixels.size)
+
+
+def _outdone(tight: Judged, faces: list[Hit], picture: Picture) -> bool:
+    crops = ((Face.cut(picture, crop_at(one.landmarks)), one.score) for one in faces)
+    return any(
+        outdoes(typical.judged(face, reach=2), tight, certain=score >= learned.SURE)
+        for face, score in crops
+    )
 
 
 def _detection(picture: Picture, found: Hit) -> Detection:

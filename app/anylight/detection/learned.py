@@ -6,7 +6,7 @@ from math import radians, remainder, tau
 from anylight.arrays import Array
 from anylight.detection.alignment import matrix_of, roll_of
 from anylight.detection.detections import TooManyFaces
-from anylight.detection.sweeping import sideways_leads, upright_leads
+from anylight.detection.sweeping import sideways_leads
 from anylight.imaging.picture import Picture
 from anylight.imaging.resampling import cut_out, exposed_for
 from anylight.networks.pair import CLOSE_UP, Networks
@@ -18,22 +18,23 @@ POSSIBLE, LIKELY, SURE = 0.55, 0.8, 0.905
 _FAINT = 0.25
 _FACE_IN_CLOSE_UP = 72
 _METERED = (slice(3 * CLOSE_UP // 10, 7 * CLOSE_UP // 10),) * 2
-_UPRIGHT = radians(2)
+_UPRIGHT = radians(2.5)
 _UNDERSTATED = 2.5
 """YuNet's landmarks show only about a third of a head's tilt."""
 _CLEARLY = 0.015
-_OTHER_ROLLS = [radians(degrees) for degrees in (35, -35, 90, -90, 180)]
+_OTHER_ROLLS = [radians(degrees) for degrees in (70, -70, 180)]
 _FALSE_LEADS = 6
 _CROWD = 1.5
 
 
-def locate(picture: Picture, networks: Networks, limit: int, any_roll: bool = True) -> list[Hit]:
+def locate(
+    picture: Picture, leads: list[Hit], networks: Networks, limit: int, any_roll: bool
+) -> list[Hit]:
     """Every face that is at least POSSIBLE, best first, in the picture's pixels."""
-    source = picture.pixels if picture.colour is None else picture.colour
-    leads = upright_leads(source, picture.width, networks.upright)
+    source = picture.richest
     found = _confirmed(source, networks.close_up, leads, limit, any_roll)
     if any_roll and (not found or found[0].score < LIKELY):
-        leads = sideways_leads(source, networks.sideways)
+        leads = sideways_leads(picture, networks.sideways)
         found += _confirmed(source, networks.close_up, leads, limit, any_roll)
     return _distinct(found)
 
@@ -64,22 +65,24 @@ def _is_part(lead: Hit, face: Hit) -> bool:
 
 def _upright(source: Array, yunet: YuNet, lead: Hit, any_roll: bool) -> Hit | None:
     """YuNet accepts a face at almost any roll, but places it well only when it is near upright."""
-    first = roll = roll_of(lead.landmarks)
-    best = _close_up(source, yunet, lead, roll)
-    if any_roll and _score(best) < SURE and max(lead.score, _score(best)) >= POSSIBLE:
-        for turn in _OTHER_ROLLS:
-            turned = _close_up(source, yunet, best or lead, first + turn)
-            if _score(turned) > max(LIKELY, _score(best) + _CLEARLY):
-                best, roll = turned, first + turn
-    for _ in range(3):
-        if best is None or abs(tilt := remainder(roll_of(best.landmarks) - roll, tau)) < _UPRIGHT:
-            break
-        roll += _UNDERSTATED * tilt
-        again = _close_up(source, yunet, best, roll)
-        if _score(again) < best.score - _CLEARLY:
-            break
-        best = again
+    roll = roll_of(lead.landmarks)
+    best = _levelled(source, yunet, _close_up(source, yunet, lead, roll), roll)
+    if not any_roll or _score(best) >= SURE or max(lead.score, _score(best)) < POSSIBLE:
+        return best
+    others = [roll + turn for turn in _OTHER_ROLLS]
+    turned = {other: _close_up(source, yunet, best or lead, other) for other in others}
+    roll = max(others, key=lambda other: _score(turned[other]))
+    if _score(turned[roll]) > max(LIKELY, _score(best) + _CLEARLY):
+        return _levelled(source, yunet, turned[roll], roll)
     return best
+
+
+def _levelled(source: Array, yunet: YuNet, face: Hit | None, roll: float) -> Hit | None:
+    """Looked at again, if it was still tilted in its close-up at `roll`."""
+    if face is None or abs(tilt := remainder(roll_of(face.landmarks) - roll, tau)) < _UPRIGHT:
+        return face
+    again = _close_up(source, yunet, face, roll + _UNDERSTATED * tilt)
+    return again if _score(again) >= face.score - _CLEARLY else face
 
 
 def _score(found: Hit | None) -> float:

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from anylight.arrays import Array
+from anylight.imaging.picture import Picture
 from anylight.imaging.resampling import exposed_for, reduced
 from anylight.networks.yunet import Hit, YuNet
 from anylight.networks.yunet_graph import STRIDES
@@ -17,10 +18,10 @@ from anylight.networks.yunet_graph import STRIDES
 _LEAD, _TINY_LEAD, _TINY = 0.25, 0.08, 24
 """A face of 12 pixels scores little, but clutter of that size seldom scores at all."""
 _UPRIGHT_SCALE, _SIDEWAYS_SCALE = 2, 3
-_MOST_SWEPT = 1_500_000
+_MOST_SWEPT = 750_000
 _STEP = 4
 _LARGEST_SEEN = 256
-_SMALL_PICTURE, _NEEDS_ROOM = 96, 144
+_SMALL_PICTURE, _COARSEST, _NEEDS_ROOM = 160, 96, 160
 _SIDEWAYS_LENGTH, _SIDEWAYS_BREADTH = 214, 160
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
@@ -36,24 +37,24 @@ class _View(NamedTuple):
     def room(self) -> int:
         """Black on every side, which a face that fills a small picture needs."""
         side: int = min(self.pixels.shape[:2])
-        return side // 4 if side <= _NEEDS_ROOM else 0
+        return side // 4 if side < _NEEDS_ROOM else 0
 
 
-def upright_leads(source: Array, original_width: int, yunet: YuNet) -> list[Hit]:
-    """At half size for small faces, and ever coarser for those too large to be seen in that."""
-    rows, columns = source.shape[:2]
-    scale = max(_UPRIGHT_SCALE * columns / original_width, sqrt(rows * columns / _MOST_SWEPT))
+def upright_leads(picture: Picture, yunet: YuNet) -> list[Hit]:
+    """At half size for small faces, and ever coarser for those too large for that. Best first."""
+    source, (rows, columns) = picture.richest, picture.pixels.shape
+    scale = max(_UPRIGHT_SCALE * columns / picture.width, sqrt(rows * columns / _MOST_SWEPT))
     levels = [exposed_for(reduced(source, min(scale, max(rows, columns) / _SMALL_PICTURE)))]
     while (side := min(levels[-1].shape[:2])) > _LARGEST_SEEN:
-        levels.append(reduced(levels[-1], min(_STEP, side / _SMALL_PICTURE)))
+        levels.append(reduced(levels[-1], min(_STEP, side / _COARSEST)))
     return _swept([_View(level, _scale(source, level)) for level in levels], yunet)
 
 
-def sideways_leads(source: Array, yunet: YuNet) -> list[Hit]:
+def sideways_leads(picture: Picture, yunet: YuNet) -> list[Hit]:
     """For a file that lacks its EXIF turn. A close-up then finds the smaller faces' way up."""
-    rows, columns = source.shape[:2]
+    source, (rows, columns) = picture.richest, picture.pixels.shape
     scale = max(max(rows, columns) / _SIDEWAYS_LENGTH, min(rows, columns) / _SIDEWAYS_BREADTH)
-    least = min(_SIDEWAYS_SCALE, max(rows, columns) / _SMALL_PICTURE)
+    least = min(_SIDEWAYS_SCALE, max(rows, columns) / _COARSEST)
     level = exposed_for(reduced(source, max(scale, least)))
     corners = {1: columns, 2: complex(columns, rows), 3: rows * 1j}
     views = [

@@ -11,7 +11,8 @@ _NARROWEST = 24
 _SHAPES = (0.7, 1.2)
 _TRIES = ((0, 1), (-0.08, 2), (0.08, 2), (0, 2))
 """Growth and reach. The first is quick, and settles most crops."""
-_FILLS = 0.7
+FILLS, A_PART = 0.7, 0.56
+"""Shares of a picture that a detected face takes up."""
 _CLEARLY_WORSE = 0.7
 
 
@@ -42,8 +43,8 @@ def outdoes(one: Judged, tight: Judged, certain: bool = False) -> bool:
     unless it is clearly the worse. One that the detector is `certain` of wins whatever it is.
     """
     share = one.face.box.area / tight.face.box.area
-    if certain and share < _FILLS:
-        return share < _FILLS / 1.25 or tight.faceness < SURE
-    if share < _FILLS / 2:
+    if certain and share < FILLS:
+        return share < A_PART or tight.faceness < SURE
+    if share < FILLS / 2:
         return one.faceness >= _CLEARLY_WORSE * tight.faceness
-    return share < _FILLS and tight.faceness < min(one.faceness, SURE)
+    return share < FILLS and tight.faceness < min(one.faceness, SURE)

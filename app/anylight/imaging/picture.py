@@ -52,6 +52,11 @@ class Picture:
             return cls(pixels, width, height)
         return cls(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), width, height, pixels)
 
+    @property
+    def richest(self) -> Array:
+        """In colour, if it has any."""
+        return self.pixels if self.colour is None else self.colour
+
     def rgb(self) -> Array:
         """As uint8 RGB, whatever it holds."""
         if self.colour is not None:

@@ -21,25 +21,36 @@ from scripts.benchmark.parts import (
     clients,
     compreface,
     every_call,
+    interfaces,
     memory,
+    papers,
     peers,
+    release,
     scale,
-    training,
     video,
 )
 from scripts.benchmark.report import Report
 
 _ROOT = Path(__file__).resolve().parents[2]
-_SETS = ("yale-b", "yale-b-frames", "london", "lfw-singles")
 _PARTS = {
     "peers": peers.run,
-    "calls": every_call.run,
-    "compreface": compreface.run,
     "clients": clients.run,
     "scale": scale.run,
-    "training": training.run,
+    "release": release.run,
+    "calls": every_call.run,
+    "interfaces": interfaces.run,
+    "compreface": compreface.run,
+    "papers": papers.run,
     "memory": memory.run,
     "video": video.run,
+}
+_AVX2_ONLY = {
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "OPENCV_CPU_DISABLE": "AVX512F,AVX512-SKX,AVX512-ICL",
+    "OPENBLAS_CORETYPE": "Haswell",
+    "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+    "NUMBA_CPU_NAME": "haswell",
+    "NUMBA_CPU_FEATURES": "",
 }
 
 
@@ -47,6 +58,7 @@ def main() -> None:
     options = _options()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its servers stop too
     cv2.setNumThreads(1)
+    os.environ.update(_AVX2_ONLY if options.avx2 else {})
     print(_conditions(options), end="\n\n", flush=True)
     images = photos.public(options.data) if options.data else photos.rendered()
     options.cache.mkdir(parents=True, exist_ok=True)
@@ -54,11 +66,11 @@ def main() -> None:
     with TemporaryDirectory(prefix="run-", dir=options.cache) as scratch:
         bench = Bench(
             photos=images,
-            galleries=Galleries(options.cache, images),
+            galleries=Galleries(options.cache, images, options.models),
             scratch=Path(scratch),
-            dlib_environment=options.dlib,
-            clips=options.data and options.data / "clips",
+            data=options.data,
             models=options.models,
+            release=options.release,
             sizes=options.sizes,
             svm_sizes=options.svm_sizes,
             effort=options.effort,
@@ -75,12 +87,12 @@ def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python3 scripts/run.py benchmark", description=__doc__)
     add = parser.add_argument
     add("parts", nargs="*", metavar="PART", help=f"any of {', '.join(_PARTS)} (default: all)")
-    add("--dlib", type=Path, metavar="DIR", help="dlib's environment (default: CACHE/dlib)")
-    add("--data", type=Path, metavar="DIR", help=f"a folder that holds {', '.join(_SETS)}")
+    add("--data", type=Path, metavar="DIR", help=f"a folder that holds {', '.join(photos.SETS)}")
     add("--models", type=Path, metavar="DIR", help="a folder that holds the two networks")
-    add("--rendered", action="store_true", help="use rendered heads, even if the sets are there")
-    add("--sizes", type=_sizes, default="2000,10000", help="for scale (default: %(default)s)")
-    add("--svm-sizes", type=_sizes, default="1000", help="for training (default: %(default)s)")
+    add("--release", type=Path, metavar="DIR", help="a checkout of an earlier release")
+    add("--avx2", action="store_true", help="servers use neither AVX-512 nor bf16")
+    add("--sizes", type=_sizes, default="10000", help="for scale (default: %(default)s)")
+    add("--svm-sizes", type=_sizes, default="1000", help="for papers (default: %(default)s)")
     add("--effort", type=float, default=1, help="the share of the requests to make (default: 1)")
     add("--cache", type=Path, default=_ROOT / ".benchmark", help="where galleries are kept")
     options = parser.parse_args()
@@ -89,23 +101,12 @@ def _options() -> argparse.Namespace:
         parser.error("it needs Linux, whose /proc tells a process's memory")
     if unknown := set(options.parts) - set(_PARTS):
         parser.error(f"there is no part '{unknown.pop()}'; choose from {', '.join(_PARTS)}")
-    data = _found(parser, options.data, _ROOT.parent / "shared" / "data", *_SETS)
-    options.data = None if options.rendered else data
-    models = _ROOT.parent / "shared" / "models"
-    options.models = _found(parser, options.models, models, YUNET.filename, SFACE.filename)
-    options.dlib = _found(parser, options.dlib, options.cache / "dlib", "bin/python")
+    needs = {"data": photos.SETS, "models": (YUNET.filename, SFACE.filename), "release": ["app"]}
+    for option, contents in needs.items():
+        folder = getattr(options, option)
+        if folder and (missing := [name for name in contents if not (folder / name).exists()]):
+            parser.error(f"{folder} has no {missing[0]}")
     return options
-
-
-def _found(
-    parser: argparse.ArgumentParser, given: Path | None, usual: Path, *contents: str
-) -> Path | None:
-    """The folder given, which must have the contents, or else the usual one if it has them."""
-    folder = given or usual
-    missing = [name for name in contents if not (folder / name).exists()]
-    if given and missing:
-        parser.error(f"{given} has no {missing[0]}")
-    return None if missing else folder
 
 
 def _sizes(text: str) -> list[int]:
@@ -120,21 +121,20 @@ def _sizes(text: str) -> list[int]:
 def _conditions(options: argparse.Namespace) -> str:
     names = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     memory_size = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
-    libraries = ", ".join(f"{name} {version(name)}" for name in ("NumPy", "Numba", "Pillow"))
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("OpenVINO", "NumPy", "Pillow"))
     lines = [
         f"Machine: {next(iter(names), platform.machine())}, {len(os.sched_getaffinity(0))} cores, "
         f"{memory_size:.0f} GiB, with a load average of {os.getloadavg()[0]:.1f} at the start.",
         f"Anylight {version('anylight')} on SQLite, Python {platform.python_version()}, "
         f"{libraries}, OpenCV {cv2.__version__}.",
-        f"Images: {', '.join(f'`{name}`' for name in _SETS)} and the renderer."
+        f"Images: {', '.join(f'`{name}`' for name in photos.SETS)} and the renderer."
         if options.data
         else "Images: rendered heads only, so no accuracy is reported.",
     ]
-    if options.dlib:
-        builds = (path.stem for path in options.dlib.glob("conda-meta/dlib-[0-9]*.json"))
-        lines.append(f"Peer: {next(builds, 'a dlib that is not from conda-forge')}.")
-    else:
-        lines.append("dlib was not run. docs/speed.md says how to install it.")
+    if not options.models:
+        lines.append("Without --models it runs without the networks, and has no peer.")
+    if options.avx2:
+        lines.append("The servers used neither AVX-512 nor bf16.")
     if options.effort != 1:
         lines.append(f"It made {options.effort:.0%} of the full number of requests.")
     return "\n".join(f"- {line}" for line in lines)

@@ -1,9 +1,10 @@
-"""Databases of each size, built once and kept for as long as the code would build the same."""
+"""Databases of each size, built once and kept for as long as the tables and the recipe stay."""
 
 import hashlib
 import multiprocessing
 import shutil
 from contextlib import AbstractContextManager
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import cv2
 
 from anylight.cli.terminal import progress_bar, warn
 from anylight.detection.face import Framing
-from anylight.detection.finding import dominant_face, find_faces
+from anylight.detection.finding import find_faces
 from anylight.gallery import collections
 from anylight.gallery.context import Context, open_context
 from anylight.gallery.enrolment import submit
@@ -19,35 +20,35 @@ from anylight.gallery.names import DEFAULT_COLLECTION
 from anylight.gallery.submissions import Submission
 from anylight.gallery.uploads import Upload
 from anylight.imaging.decoding import decode
-from anylight.recognition.admission import too_poor
-from anylight.recognition.features import Features, extract
-from anylight.recognition.person import learn_person
+from anylight.networks.pair import Networks
+from anylight.recognition.features import extract
 from anylight.recognition.recipes import recipe_for
-from anylight.rendering import Head
 from anylight.settings import Settings
 from scripts.benchmark.photos import PEOPLE, Filler, Photos
 
-WHOLE = "whole"
-"""A second collection, of the same 38 people with whole framing."""
+WHOLE, VISITORS = "whole", "visitors"
+"""Two more collections: the same 38 people with whole framing, and the visitors."""
 
 _MIGRATIONS = Path(__file__).parents[2] / "migrations" / "versions"
 _BATCH = 200
 
 
-def opened(folder: Path) -> AbstractContextManager[Context]:
-    # Built without the environment, which may name a database that is in use.
-    return open_context(Settings.model_construct(data_dir=folder, networks="off"))
-
-
 class Galleries:
     """Each is the 38 people and as many fillers as it takes, in the default collection."""
 
-    def __init__(self, cache: Path, photos: Photos) -> None:
-        self._photos = photos
-        kind = cache / ("public-galleries" if photos.are_real else "rendered-galleries")
-        self._folder = kind / _stamp(photos)
+    def __init__(self, cache: Path, photos: Photos, models: Path | None) -> None:
+        self._photos, self._models = photos, models
+        kind = cache / f"{'public' if photos.are_real else 'rendered'}-{recipe_for(bool(models))}"
+        self._folder = kind / _stamp()
         for outdated in set(kind.glob("*")) - {self._folder}:
             shutil.rmtree(outdated)
+
+    def opened(self, folder: Path) -> AbstractContextManager[Context]:
+        # Built without the environment, which may name a database that is in use.
+        settings = Settings.model_construct(
+            data_dir=folder, networks="on" if self._models else "off", model_dir=self._models
+        )
+        return open_context(settings)
 
     def built(self, size: int) -> Path:
         """Its data directory, which is for copying only."""
@@ -59,7 +60,7 @@ class Galleries:
         if size > PEOPLE:
             sizes = [int(path.name) for path in self._folder.glob("[0-9]*")]
             shutil.copytree(self.built(max((n for n in sizes if n < size), default=PEOPLE)), draft)
-        with opened(draft) as context:
+        with self.opened(draft) as context:
             if size > PEOPLE:
                 self._fill(context, size)
             else:
@@ -67,10 +68,15 @@ class Galleries:
         return draft.rename(done)
 
     def _enrol_the_first(self, context: Context) -> None:
-        collections.put(context, WHOLE, Framing.WHOLE)
-        for collection in DEFAULT_COLLECTION, WHOLE:
-            for name, files in self._photos.enrolled.items():
-                own = [Submission(Upload(name, file)) for file in files]
+        photos = self._photos
+        for collection, framing, people in (
+            (DEFAULT_COLLECTION, Framing.FACE, photos.enrolled),
+            (WHOLE, Framing.WHOLE, photos.enrolled),
+            (VISITORS, Framing.FACE, photos.visitors),
+        ):
+            collections.put(context, collection, framing)
+            for name, files in people.items():
+                own = [Submission(Upload(name, file), face_index=0) for file in files]
                 if submit(context, collection, name, own) is None:
                     raise RuntimeError(f"Every image was refused: {own[0].refusal}")
 
@@ -82,36 +88,24 @@ class Galleries:
             task = bar.add_task("Enrolling", total=size)
             while missing := size - len(names):
                 batch = list(islice(waiting, min(missing, _BATCH)))
-                for filler, ready in zip(batch, pool.imap(_with_face, batch), strict=True):
+                examined = pool.imap(partial(_with_face, self._models), batch)
+                for filler, ready in zip(batch, examined, strict=True):
                     if ready and submit(context, DEFAULT_COLLECTION, filler.name, [ready]):
                         names.add(filler.name)
                     bar.update(task, completed=len(names))
 
 
-def _with_face(filler: Filler) -> Submission | None:
-    """None for a photo that enrolment would refuse."""
-    upload = Upload(filler.name, filler.file())
-    return Submission(upload, features=found) if (found := _features(upload.data)) else None
+_networks = cache(Networks.load)
 
 
-def _features(file: bytes) -> Features | None:
-    found = {
-        one.face: one
-        for one in find_faces(decode(file, colour=False), Framing.FACE, None, enrolling=True)
-    }
-    face = dominant_face(list(found))
-    features = extract(found[face], None) if face else None
-    return None if features is None or too_poor(features, Framing.FACE) else features
+def _with_face(models: Path | None, filler: Filler) -> Submission | None:
+    """None for a photo with no face."""
+    upload, networks = Upload(filler.name, filler.file()), _networks(models) if models else None
+    found = find_faces(decode(upload.data), Framing.FACE, networks, enrolling=True)
+    return Submission(upload, features=extract(found[0], networks)) if found else None
 
 
-def _stamp(photos: Photos) -> str:
-    """A digest of the tables, and of what today's code finds and learns in some people."""
-    digest = hashlib.sha256(str(recipe_for(networks=False)).encode())
-    for migration in sorted(_MIGRATIONS.glob("*.py")):
-        digest.update(migration.read_bytes())
-    fillers = [*islice(photos.fillers(), 8), Filler("rendered", Head(0))]
-    for files in *photos.enrolled.values(), *([filler.file()] for filler in fillers):
-        if faces := [features for file in files if (features := _features(file))]:
-            digest.update(b"".join(face.to_bytes() for face in faces))
-            digest.update(learn_person(faces, Framing.FACE).to_bytes())
-    return digest.hexdigest()[:12]
+def _stamp() -> str:
+    """A digest of the tables. The models have their recipe, which is in the folder's name."""
+    tables = b"".join(migration.read_bytes() for migration in sorted(_MIGRATIONS.glob("*.py")))
+    return hashlib.sha256(tables).hexdigest()[:12]

@@ -6,26 +6,34 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 from pathlib import Path
+from random import Random
 
 import numpy as np
 from PIL import Image, ImageOps
 
+from anylight.arrays import Array
 from anylight.evaluation import yale_b
+from anylight.evaluation.door import DoorFrame
 from anylight.evaluation.folders import read_people
 from anylight.evaluation.protocols import PROTOCOLS
 from anylight.evaluation.source import Source
+from anylight.imaging.decoding import decode
 from anylight.imaging.views import png
 from anylight.rendering import Head, Light, render_crop, render_portrait
 
 PEOPLE = 38
 NEWCOMER = "newcomer"
-FRAME, TWELVE_MEGAPIXELS, FIFTY_MEGAPIXELS = (640, 480), (4000, 3000), (8160, 6120)
+SETS = ("yale-b", "yale-b-frames", "caltech", "lfw", "lfw-singles")
+FRAME, FULL_HD = (640, 480), (1920, 1080)
+TWELVE_MEGAPIXELS, FIFTY_MEGAPIXELS = (4000, 3000), (8160, 6120)
 
 _STRANGERS = range(100, 116)
 _FIRST_FILLER = 1000
 _MILD = [Light(*angles) for angles in ((0, 0), (-12, 0), (12, 0), (0, 12), (0, -12))]
 _SENSOR_NOISE = 4
 """Grey levels. It gives an enlarged picture the file size, and decoding time, of a phone's."""
+_GROUP = 5, 2
+"""Across and down."""
 
 
 @dataclass(frozen=True)
@@ -44,12 +52,21 @@ class Filler:
 @dataclass(frozen=True)
 class Photos:
     enrolled: dict[str, list[bytes]]
+    """From crops under mild lights."""
     probes: list[tuple[str, bytes]]
     """168×192 crops of the enrolled under other lights, each with its person."""
     scenes: list[bytes]
     """Uncropped pictures of somebody enrolled."""
+    visitors: dict[str, list[bytes]]
+    """As many people again, from everyday photos, for a collection of their own."""
+    visits: list[bytes]
+    """Whole pictures of them, each in a room."""
+    portraits: list[bytes]
+    """Of them too, with the head in the middle."""
     strangers: list[bytes]
-    """Uncropped pictures of people who are never enrolled."""
+    """Portraits of people who are never enrolled."""
+    rooms: list[bytes]
+    """Pictures with nobody in them."""
     singles: list[Path]
     """Real fillers. There are none if everything is rendered."""
 
@@ -61,6 +78,10 @@ class Photos:
     def newcomer(self) -> list[bytes]:
         """Crops of somebody to enrol and delete."""
         return [png(render_crop(Head(PEOPLE), light)) for light in _MILD]
+
+    @cached_property
+    def frames(self) -> list[bytes]:
+        return as_camera_jpegs(self.visits, FRAME)
 
     def fillers(self) -> Iterator[Filler]:
         yield from (Filler(f"lfw {path.stem}", path) for path in self.singles)
@@ -76,15 +97,24 @@ class Photos:
 
 
 def public(folder: Path) -> Photos:
+    def files(name: str) -> dict[str, list[bytes]]:
+        people = read_people(folder / name).items()
+        return {person: [shot.upload() for shot in own] for person, own in people}
+
     [light] = PROTOCOLS["light"].trials(Source(folder / "yale-b"))
     [frames] = read_people(folder / "yale-b-frames").values()
-    londoners = list(read_people(folder / "london").values())[: len(_STRANGERS)]
+    caltech, lfw = files("caltech"), list(files("lfw").items())
+    famous, others = lfw[: PEOPLE - len(caltech)], lfw[PEOPLE:]
     return Photos(
         enrolled={name: [shot.upload() for shot in own] for name, own in light.enrolled.items()},
         probes=[(shot.person, shot.upload()) for shot in light.probes],
-        # In harsher light dlib finds no face, and would be timed without its embedding.
-        scenes=[shot.upload() for shot in yale_b.graded(frames) if shot.subset in (1, 2)],
-        strangers=[own[0].upload() for own in londoners],
+        scenes=[shot.upload() for shot in yale_b.graded(frames)],
+        visitors={name: own[:1] for name, own in caltech.items()}
+        | {n: own[:4] for n, own in famous},
+        visits=[file for own in caltech.values() for file in own[1:5]],
+        portraits=[own[n] for n in (4, 5) for _, own in famous],
+        strangers=[own[4] for _, own in others],
+        rooms=[_beside_the_sitter(own[-1]) for own in caltech.values()],
         singles=[own[0].path for own in read_people(folder / "lfw-singles").values()],
     )
 
@@ -95,30 +125,67 @@ def rendered() -> Photos:
         f"head {seed}": [png(render_crop(Head(seed), light)) for light in _MILD + harsh]
         for seed in range(PEOPLE)
     }
+    scenes = [png(render_portrait(Head(seed), harsh[0])) for seed in range(10)]
     return Photos(
         enrolled={name: own[: len(_MILD)] for name, own in crops.items()},
         probes=[(name, file) for name, own in crops.items() for file in own[len(_MILD) :]],
-        scenes=[png(render_portrait(Head(seed), harsh[0])) for seed in range(8)],
+        scenes=scenes,
+        visitors={name: own[:1] for name, own in crops.items()},
+        visits=scenes,
+        portraits=scenes,
         strangers=[png(render_portrait(Head(seed), harsh[0])) for seed in _STRANGERS],
+        rooms=[_blotches()],
         singles=[],
     )
 
 
 def as_camera_jpegs(files: Sequence[bytes], size: tuple[int, int]) -> list[bytes]:
-    return [_camera_jpeg(Image.open(io.BytesIO(file)), size) for file in files]
+    return [_camera_jpeg(ImageOps.fit(_opened(file), size)) for file in files]
 
 
-def empty_scene(size: tuple[int, int]) -> bytes:
-    """Blotches of every scale, and no face."""
+def at_the_door(portraits: Sequence[bytes]) -> list[bytes]:
+    """The frames of the `door` protocol."""
+    chance = Random(0)
+    return [jpeg_of(DoorFrame.drawn(chance)(decode(file))) for file in portraits]
+
+
+def jpeg_of(frame: Array) -> bytes:
+    return _camera_jpeg(Image.fromarray(frame))
+
+
+def in_groups(portraits: Sequence[bytes], size: tuple[int, int]) -> list[bytes]:
+    across, down = _GROUP
+    width, height = size[0] // across, size[1] // down
+    groups = []
+    for first in range(0, len(portraits) - across * down + 1, across * down):
+        group = Image.new("RGB", size)
+        for n, file in enumerate(portraits[first : first + across * down]):
+            head = ImageOps.fit(_opened(file), (width, height))
+            group.paste(head, (n % across * width, n // across * height))
+        groups.append(_camera_jpeg(group))
+    return groups
+
+
+def _opened(file: bytes) -> Image.Image:
+    return Image.open(io.BytesIO(file)).convert("RGB")
+
+
+def _beside_the_sitter(file: bytes) -> bytes:
+    photo = _opened(file)
+    left, right = np.split(np.asarray(photo), [photo.width // 5, -photo.width // 5], axis=1)[::2]
+    return png(np.hstack([left, right]))
+
+
+def _blotches() -> bytes:
+    """Of every scale."""
     rng = np.random.default_rng(0)
     layers = [Image.fromarray(rng.integers(0, 256, (3 * n, 4 * n), np.uint8)) for n in (2, 8, 32)]
-    mixed = np.mean([np.asarray(layer.resize(FRAME)) for layer in layers], axis=0)
-    return _camera_jpeg(Image.fromarray(mixed.astype(np.uint8)), size)
+    return png(np.mean([np.asarray(layer.resize(FRAME)) for layer in layers], axis=0))
 
 
-def _camera_jpeg(image: Image.Image, size: tuple[int, int]) -> bytes:
-    pixels = np.asarray(ImageOps.pad(image.convert("RGB"), size, color="grey"), np.int16)
-    if size != FRAME:
+def _camera_jpeg(image: Image.Image) -> bytes:
+    pixels = np.asarray(image.convert("RGB"), np.int16)
+    if image.width > FRAME[0]:
         noise = np.random.default_rng(0).standard_normal((*pixels.shape[:2], 1), np.float32)
         pixels += (_SENSOR_NOISE * noise).astype(np.int16)
     noisy = Image.fromarray(pixels.clip(0, 255).astype(np.uint8))

@@ -1,5 +1,6 @@
 """Server processes on loopback, and a thin client of them."""
 
+import json
 import os
 import re
 import secrets
@@ -7,14 +8,16 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import Any
 
-from scripts.benchmark.calls import Request, request
+from scripts.benchmark.calls import HEALTH, Request
+from scripts.benchmark.timing import Job, jobs, seconds
 
 _PATIENCE = 600
 KEY = secrets.token_urlsafe(32)
@@ -54,6 +57,20 @@ class Server:
     client: Client
     launched: float
     """By `time.perf_counter`."""
+    data_dir: Path
+
+    @property
+    def url(self) -> str:
+        return f"127.0.0.1:{self.port}"
+
+    def answer(self, sent: Request) -> Any:
+        return json.loads(self.client.send(sent))
+
+    def time(self, sent: Request) -> float:
+        return seconds(self.client.send, sent)
+
+    def jobs(self, requests: Iterable[Request]) -> list[Job]:
+        return jobs(self.client.send, requests)
 
     def megabytes(self, peak: bool = False) -> float:
         return megabytes(self.pid, peak)
@@ -66,45 +83,45 @@ def megabytes(pid: int, peak: bool = False) -> float:
     return int(kibibytes) * 1024 / 1e6
 
 
-@contextmanager
-def anylight(data_dir: Path, workers: int = 1, models: Path | None = None) -> Iterator[Server]:
-    """`anylight serve` with every setting at its default, and the networks if given `models`."""
-    command = [sys.executable, "-m", "anylight", "serve", "--workers", str(workers)]
-    with _serving(
-        command,
-        ANYLIGHT_DATA_DIR=str(data_dir),
-        ANYLIGHT_NETWORKS="on" if models else "off",
-        ANYLIGHT_MODEL_DIR=str(models or ""),
-        ANYLIGHT_API_KEY=KEY,
-    ) as server:
-        yield server
+def environment(data_dir: Path, models: Path | None) -> dict[str, str]:
+    """Every setting at its default, and the networks if there are `models`."""
+    inherited = {k: v for k, v in os.environ.items() if not k.upper().startswith("ANYLIGHT_")}
+    return inherited | {
+        "ANYLIGHT_DATA_DIR": str(data_dir),
+        "ANYLIGHT_NETWORKS": "on" if models else "off",
+        "ANYLIGHT_MODEL_DIR": str(models or ""),
+        "ANYLIGHT_API_KEY": KEY,
+    }
+
+
+def anylight(
+    data_dir: Path, models: Path | None, source: Path | None = None
+) -> AbstractContextManager[Server]:
+    """`source` holds another version of the package."""
+    variables = environment(data_dir, models) | ({"PYTHONPATH": str(source)} if source else {})
+    return _serving(["anylight", "serve"], data_dir, variables)
+
+
+def opencv(models: Path, scratch: Path) -> AbstractContextManager[Server]:
+    command = ["scripts.benchmark.peer.opencv_server", str(models), str(scratch)]
+    return _serving(command, scratch, dict(os.environ))
 
 
 @contextmanager
-def dlib(environment: Path, people: Path) -> Iterator[Server]:
-    """The peer, with everybody in the folder `people` enrolled."""
-    app = ["--app-dir", str(Path(__file__).parent / "peer"), "dlib_server:app"]
-    command = [str(environment / "bin" / "python"), "-m", "uvicorn", *app, "--no-access-log"]
-    with _serving(command, PEOPLE=str(people)) as server:
-        yield server
-
-
-@contextmanager
-def _serving(command: Sequence[str], **variables: str) -> Iterator[Server]:
+def _serving(command: list[str], data_dir: Path, variables: dict[str, str]) -> Iterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    inherited = {k: v for k, v in os.environ.items() if not k.upper().startswith("ANYLIGHT_")}
-    line = [*command, "--port", str(port)]
+    line = [sys.executable, "-m", *command, "--port", str(port)]
     with TemporaryFile("w+") as log, closing(Client(port)) as client:
         launched = time.perf_counter()
-        process = subprocess.Popen(line, env=inherited | variables, stdout=log, stderr=log)
+        process = subprocess.Popen(line, env=variables, stdout=log, stderr=log)
         try:
             while not _answers(client):
                 if process.poll() is not None or time.perf_counter() > launched + _PATIENCE:
                     log.seek(0)
                     raise RuntimeError(f"{' '.join(line)} did not start:\n{log.read()}")
                 time.sleep(0.01)
-            yield Server(process.pid, port, client, launched)
+            yield Server(process.pid, port, client, launched, data_dir)
         finally:
             process.terminate()
             process.wait()
@@ -112,7 +129,7 @@ def _serving(command: Sequence[str], **variables: str) -> Iterator[Server]:
 
 def _answers(client: Client) -> bool:
     try:
-        client.send(request("GET /health"))
+        client.send(HEALTH)
     except ConnectionError:
         client.close()
         return False

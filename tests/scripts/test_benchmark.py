@@ -48,9 +48,9 @@ def test_the_textbook_finds_exactly_the_pixels_that_a_basis_explains():
 
 
 def test_a_refused_request_is_an_error_and_adds_no_speed(server):
-    running = Server(server.process.pid, server.api.base_url.port, None, 0)
+    running = Server(server.process.pid, server.api.base_url.port, None, 0, Path())
     tally = Tally()
-    tally.burst([running], [[calls.health().request, calls.recognise(b"text").request]] * 3)
+    tally.burst([running], [[calls.HEALTH, calls.recognise(b"text")]] * 3)
     assert (len(tally.times), tally.errors) == (3, 3)
 
 
@@ -58,7 +58,7 @@ def test_a_refused_request_is_an_error_and_adds_no_speed(server):
 @pytest.mark.skipif(sys.platform != "linux", reason="the benchmark needs Linux")
 def test_every_part_runs_and_the_galleries_are_kept(tmp_path):
     def benchmark(*parts):
-        options = ["--rendered", "--effort=0.01", "--sizes=45", "--svm-sizes=42"]
+        options = ["--effort=0.01", "--sizes=45", "--svm-sizes=42"]
         line = [sys.executable, "-m", "scripts.benchmark", *parts, *options, f"--cache={tmp_path}"]
         done = subprocess.run(line, cwd=ROOT, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
@@ -66,9 +66,9 @@ def test_every_part_runs_and_the_galleries_are_kept(tmp_path):
 
     first = benchmark()
     assert "Enrolling 45 people" in first.stderr
-    assert "| Added from the renderer | 0 | 7 |" in first.stdout
-    assert "| A 168×192 crop: times faster than dlib | not run |" in first.stdout
+    assert "| Rendered heads among them | 0 | 7 |" in first.stdout
+    assert "| 168×192 crop: times as fast as OpenCV | not run |" in first.stdout
     assert "| 16 clients: errors | 0 |" in first.stdout
     assert "mixed requests: errors | 0 |" in first.stdout
-    assert "`light`" not in first.stdout
-    assert "Enrolling" not in benchmark("training").stderr
+    assert "misnamed" not in first.stdout
+    assert "Enrolling" not in benchmark("papers").stderr

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -26,6 +26,9 @@ class _Shelf:
 
     clusters: list[Cluster]
     sketches: Array
+    keys: list[str]
+    directions: Floats
+    """Each person's embedding at a length of 1, if they have any."""
 
     @classmethod
     def of(cls, people: Mapping[str, PersonModel]) -> "_Shelf":
@@ -35,7 +38,9 @@ class _Shelf:
             *(people[k].clusters[:, 0, 0] for k in keys),
         ]
         clusters = [(key, n) for key in keys for n in range(len(people[key].clusters))]
-        return cls(clusters, sketches(np.concatenate(templates)))
+        means = np.array([people[key].embedding for key in keys])
+        directions = means / np.linalg.norm(means, axis=-1, keepdims=True)
+        return cls(clusters, sketches(np.concatenate(templates)), keys, directions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +52,7 @@ class Embeddings:
 
     @cached_property
     def rows(self) -> dict[str, int]:
-        return {key: row for row, key in enumerate(self.keys)}
+        return dict(zip(self.keys, range(len(self.keys)), strict=True))
 
 
 class Gallery(Mapping[str, PersonModel]):
@@ -70,9 +75,7 @@ class Gallery(Mapping[str, PersonModel]):
             touched[_shelf_of(changed[key])][key] = changed[key]
         gallery._shelves = self._shelves.copy()
         for place, added in touched.items():
-            staying = {
-                key: people[key] for key, _ in self._shelves[place].clusters if key in people
-            }
+            staying = {key: people[key] for key in self._shelves[place].keys if key in people}
             gallery._shelves[place] = _Shelf.of(staying | added)
         for added in touched.values():
             people.update(added)
@@ -82,9 +85,9 @@ class Gallery(Mapping[str, PersonModel]):
     @cached_property
     def embeddings(self) -> Embeddings:
         """Needs people who were enrolled with the networks."""
-        keys = [key for key, n in self.clusters() if n == 0]
-        means = np.array([self._people[key].embedding for key in keys])
-        return Embeddings(keys, means / np.linalg.norm(means, axis=1, keepdims=True))
+        filled = [shelf for shelf in self._shelves if shelf.keys]
+        keys = list(chain.from_iterable(shelf.keys for shelf in filled))
+        return Embeddings(keys, np.concatenate([shelf.directions for shelf in filled]))
 
     def only(self, key: str) -> "Gallery":
         return Gallery(self.framing).updated({key: self[key]})

@@ -1,4 +1,4 @@
-"""Requests a second from 16 clients, beside dlib on the same cores."""
+"""Requests a second from 16 clients, beside OpenCV's pipeline on the same cores."""
 
 import os
 from contextlib import ExitStack
@@ -6,41 +6,41 @@ from itertools import cycle, islice
 
 import numpy as np
 
-from scripts.benchmark import calls, servers
 from scripts.benchmark.bench import Bench
-from scripts.benchmark.calls import Request
+from scripts.benchmark.calls import Request, recognise
+from scripts.benchmark.galleries import VISITORS
 from scripts.benchmark.load import Tally
+from scripts.benchmark.photos import FRAME, as_camera_jpegs
 from scripts.benchmark.report import figure, ms
 
 _CLIENTS = 16
 _TURNS = 5
-_DEFAULT = "Anylight"
+_OURS = "Anylight"
 
 
 def run(bench: Bench) -> None:
     cores = len(os.sched_getaffinity(0))
-    in_workers, peer = f"Anylight, `--workers {cores}`", f"dlib, {cores} processes"
     inputs = {
-        "Crops": bench.photos.crops(bench.count(400, least=_CLIENTS)),
-        "Frames": list(islice(cycle(bench.frames), bench.count(128, least=_CLIENTS))),
+        "one face": bench.photos.frames,
+        "no face": as_camera_jpegs(bench.photos.rooms, FRAME),
     }
     tallies: dict[tuple[str, str], Tally] = {}
-    with bench.database() as folder, ExitStack() as stack:
-        running = {_DEFAULT: [stack.enter_context(servers.anylight(folder))]}
-        running[in_workers] = [stack.enter_context(servers.anylight(folder, cores))]
-        # On one port, a single worker may take every connection, which would halve dlib's rate.
-        if dlib := [server for _ in range(cores) if (server := stack.enter_context(bench.dlib()))]:
-            running[peer] = dlib
+    with ExitStack() as stack:
+        running = {_OURS: [stack.enter_context(bench.server())]}
+        # Each has a port of its own, as on one a single worker may take every connection.
+        peers = [peer for _ in range(2 * cores) if (peer := stack.enter_context(bench.peer()))]
+        if peers:
+            running |= {f"OpenCV, {n} processes": peers[:n] for n in (cores, 2 * cores)}
         for kind, files in inputs.items():
-            ours = [calls.recognise(file).request for file in files]
-            theirs = [calls.request("POST /recognize", f, crop=kind == "Crops") for f in files]
+            sent = [recognise(file, collection=VISITORS) for file in files]
+            queues = _dealt(list(islice(cycle(sent), bench.count(160, least=_CLIENTS))))
             for turn in range(1 + bench.count(_TURNS)):
                 for name, own in running.items():
                     # The first turn warms every worker, and is not counted.
                     tally = tallies.setdefault((kind, name), Tally()) if turn else Tally()
-                    tally.burst(own, _dealt(theirs if name == peer else ours))
+                    tally.burst(own, queues)
 
-    headings = ["Input", "Server", "Requests a second", "Median ms", "99th centile ms", "Errors"]
+    headings = ["640×480", "Server", "Requests a second", "Median ms", "99th centile ms", "Errors"]
     rows = [
         [*key, figure(one.rate), *map(ms, np.percentile(one.times, [50, 99])), figure(one.errors)]
         for key, one in tallies.items()
@@ -48,12 +48,12 @@ def run(bench: Bench) -> None:
     report = bench.report
     report.table(f"{_CLIENTS} clients at once: `/recognize`, 38 people", headings, rows)
     for kind in inputs:
-        best = max(_DEFAULT, in_workers, key=lambda name: tallies[kind, name].rate)
-        lead = tallies[kind, best].rate / tallies[kind, peer].rate if dlib else None
-        report.faster(f"{_CLIENTS} clients, {kind.lower()}: {best} against dlib's rate", lead, 2)
-    errors = sum(tally.errors for (_, name), tally in tallies.items() if name != peer)
+        best = max((tallies[kind, name].rate for name in running if name != _OURS), default=None)
+        lead = best and tallies[kind, _OURS].rate / best
+        report.faster(f"{_CLIENTS} clients, {kind}: times OpenCV's best rate", lead, 2)
+    errors = sum(tallies[kind, _OURS].errors for kind in inputs)
     report.at_most(f"{_CLIENTS} clients: errors", errors, 0, "")
 
 
 def _dealt(requests: list[Request]) -> list[list[Request]]:
-    return [requests[n::_CLIENTS] for n in range(_CLIENTS)]
+    return [requests[client::_CLIENTS] for client in range(_CLIENTS)]

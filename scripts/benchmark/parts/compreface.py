@@ -2,19 +2,18 @@
 
 from base64 import b64encode
 
-from scripts.benchmark import servers
 from scripts.benchmark.bench import Bench, shows_a_face
 from scripts.benchmark.calls import Request, request
 from scripts.benchmark.report import ms
-from scripts.benchmark.timing import in_turns, jobs
+from scripts.benchmark.timing import in_turns
 
 _RECOGNISE = "POST /api/v1/recognition/recognize"
 _NATIVE, _FORM, _BASE64 = _WAYS = "`/recognize`", "CompreFace's, as a form", "As base64"
 
 
 def run(bench: Bench) -> None:
-    frames = bench.frames[: bench.count(100, least=5)]
-    with bench.database() as folder, servers.anylight(folder) as server:
+    frames = bench.photos.frames[: bench.count(100, least=5)]
+    with bench.server() as server:
         # The protocol answers a picture with no face with an error.
         pictures = {
             "A 168×192 crop": [crop for _, crop in bench.probes_with_faces(server, 300)],
@@ -22,7 +21,7 @@ def run(bench: Bench) -> None:
         }
         times = in_turns(
             {
-                (label, way): jobs(server.client.send, [_request(way, file) for file in files])
+                (label, way): server.jobs(_request(way, file) for file in files)
                 for label, files in pictures.items()
                 for way in _WAYS
             }

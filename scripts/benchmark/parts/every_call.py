@@ -1,81 +1,93 @@
-"""Every call, over HTTP and in process, with 38 people."""
+"""Every call over HTTP, on small and large inputs, with 38 people."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
+from random import Random
 
-from anylight.gallery import people
-from anylight.gallery.context import Context
-from anylight.gallery.names import DEFAULT_COLLECTION
-from anylight.recognition.methods import Method
+from anylight.evaluation.door import DoorFrame, Walk
+from anylight.imaging.decoding import decode
 from scripts.benchmark import calls
-from scripts.benchmark.bench import HTTP, WAYS, Bench, Subject
-from scripts.benchmark.calls import Call
-from scripts.benchmark.photos import NEWCOMER, TWELVE_MEGAPIXELS, as_camera_jpegs
+from scripts.benchmark.bench import Bench
+from scripts.benchmark.calls import Request, request
+from scripts.benchmark.galleries import VISITORS
+from scripts.benchmark.photos import NEWCOMER, TWELVE_MEGAPIXELS, as_camera_jpegs, jpeg_of
 from scripts.benchmark.report import ms
-from scripts.benchmark.timing import in_turns, jobs, medians
-
-_DEFAULT, _SVM, _CLEAN = "`POST /recognize`", "`POST /recognize?method=svm`", "`POST /clean`"
-_METRICS = "`GET /metrics`"
+from scripts.benchmark.servers import Server
+from scripts.benchmark.timing import in_turns, medians
 
 
 def run(bench: Bench) -> None:
-    [photo] = as_camera_jpegs(bench.photos.strangers[:1], TWELVE_MEGAPIXELS)
-    with bench.subject() as subject:
-        subject.time(HTTP, calls.train())
-        reads = _reads(bench, subject, photo).items()
-        work = {(label, way): subject.jobs(way, sent) for label, sent in reads for way in WAYS}
-        scrapes = [calls.request("GET /metrics")] * bench.count(50)
-        times = in_turns(work | {(_METRICS, HTTP): jobs(subject.server.client.send, scrapes)})
+    large = as_camera_jpegs(bench.photos.visits[:2], TWELVE_MEGAPIXELS)
+    with bench.server() as server:
+        server.client.send(calls.TRAIN)
+        reads = _of_pictures(bench, server, large) | _of_people(bench, server)
+        times = in_turns({label: server.jobs(sent) for label, sent in reads.items()})
         written = defaultdict(list)
-        for way in WAYS * bench.count(9):
-            for label, call in _writes(bench, subject.context, photo):
-                written[label, way].append(subject.time(way, call))
-        times |= medians(written)
-    labels = dict.fromkeys(label for label, _ in times)
-    rows = [[label, *(ms(times.get((label, way))) for way in WAYS)] for label in labels]
-    bench.report.table(
-        "Every call: 38 people, median ms", ["Call", "Over HTTP", "In process"], rows
-    )
-    for name, label in ("`svm`", _SVM), ("`/clean`", _CLEAN):
-        ratio = times[label, HTTP] / times[_DEFAULT, HTTP]
-        bench.report.at_most(f"{name}: against the default `/recognize`", ratio, 1.5)
+        for _ in range(bench.count(7)):
+            for label, sent in _writes(bench, server, large[0]):
+                written[label].append(server.time(sent))
+    rows = [[label, ms(taken)] for label, taken in (times | medians(written)).items()]
+    bench.report.table("Every call: 38 people", ["Call", "Median ms"], rows)
 
 
-def _reads(bench: Bench, subject: Subject, photo: bytes) -> dict[str, list[Call]]:
-    probes = bench.probes_with_faces(subject.server, 200)
-    crops = [crop for _, crop in probes]
-    names = list(bench.photos.enrolled)[: bench.count(38)]
-    images = [people.show(subject.context, DEFAULT_COLLECTION, n).images[0].id for n in names]
+def _of_pictures(bench: Bench, server: Server, large: list[bytes]) -> dict[str, list[Request]]:
+    probes, few = bench.probes_with_faces(server, 100), bench.count(5)
+    crops, frames = [crop for _, crop in probes], bench.photos.frames[: bench.count(30, least=2)]
+    pairs = pairwise(frames)
     return {
-        _DEFAULT: [calls.recognise(crop) for crop in crops],
-        "`POST /recognize?explain=true`": [calls.recognise(crop, explain=True) for crop in crops],
-        "`POST /recognize?method=pa_ransac`": [calls.recognise(c, Method.PA_RANSAC) for c in crops],
-        _SVM: [calls.recognise(crop, Method.SVM) for crop in crops],
-        "`POST /verify`": [calls.verify(crop, name) for name, crop in probes],
-        _CLEAN: [calls.clean(crop) for crop in crops],
-        f"{_CLEAN}, 12 megapixels": [calls.clean(photo)] * bench.count(5),
-        "`POST /preview`, 12 megapixels": [calls.preview(photo)] * bench.count(5),
-        "`GET /people`": [calls.list_people()] * len(names),
-        "`GET /people/{person}`": [calls.show_person(name) for name in names],
-        "`GET /people/{person}/basis`": [calls.basis(name) for name in names],
-        "`GET /images/{id}`": [calls.show_image(image) for image in images],
-        "`GET /collections`": [calls.list_collections()] * len(names),
-        "`GET /health`": [calls.health()] * len(names),
+        "`/recognize`, a crop": [calls.recognise(crop) for crop in crops],
+        "The same with `explain`": [calls.recognise(crop, explain=True) for crop in crops],
+        **{
+            f"The same by `{method}`": [calls.recognise(crop, method=method) for crop in crops]
+            for method in ("relit", "pa_ransac", "svm")
+        },
+        "`/verify`, a crop": [calls.verify(crop, name) for name, crop in probes],
+        "`/compare`, two frames": [request("POST /compare", *pair) for pair in pairs],
+        "`/compare`, 12 megapixels": [request("POST /compare", *large)] * few,
+        "`/track`, 6 frames": _walks(bench, 6, bench.count(10)),
+        "`/track`, 60 frames": _walks(bench, 60, bench.count(3)),
+        "`/clean`, a crop": [request("POST /clean", crop) for crop in crops],
+        "`/clean`, 12 megapixels": [request("POST /clean", large[0], collection=VISITORS)] * few,
+        "`/preview`, 12 megapixels": [request("POST /preview", large[0], max_side=1280)] * few,
     }
 
 
-def _writes(bench: Bench, context: Context, photo: bytes) -> Iterator[tuple[str, Call]]:
+def _walks(bench: Bench, frames: int, count: int) -> list[Request]:
+    chance = Random(0)
+    portraits = bench.photos.portraits[:count]
+    walks = (Walk(DoorFrame.drawn(chance), frames)(decode(file)) for file in portraits)
+    return [request("POST /track", *map(jpeg_of, walk), collection=VISITORS) for walk in walks]
+
+
+def _of_people(bench: Bench, server: Server) -> dict[str, list[Request]]:
+    names = list(bench.photos.enrolled)[: bench.count(38)]
+    return {
+        "`GET /people`": [request("GET /people")] * len(names),
+        "`GET /people/{person}`": [request(f"GET /people/{name}") for name in names],
+        "`GET /people/{person}/basis`": [request(f"GET /people/{name}/basis") for name in names],
+        "`GET /images/{id}`": [request(f"GET /images/{_image_of(server, n)}") for n in names],
+        "`GET /collections`": [request("GET /collections")] * len(names),
+        "`GET /health`": [calls.HEALTH] * len(names),
+        "`GET /metrics`": [request("GET /metrics")] * len(names),
+    }
+
+
+def _writes(bench: Bench, server: Server, large: bytes) -> Iterator[tuple[str, Request]]:
     """A round that leaves the gallery as it was. Each call is made before the next is drawn."""
     crops = bench.photos.newcomer
-    yield "`POST /enroll`, one crop", calls.enrol("one", crops[:1])
-    yield "`POST /enroll`, 12 megapixels", calls.enrol("large", [photo])
-    yield "`DELETE /people/{person}`, 12 megapixels", calls.erase_person("large")
-    yield "`DELETE /people/{person}`", calls.erase_person("one")
-    yield f"`POST /enroll`, {len(crops)} crops", calls.enrol(NEWCOMER, crops)
-    image = people.show(context, DEFAULT_COLLECTION, NEWCOMER).images[-1]
-    yield "`DELETE /images/{id}`", calls.erase_image(image.id)
-    yield "`PATCH /people/{person}`", calls.rename(NEWCOMER, "renamed")
-    yield "`DELETE /people/{person}`", calls.erase_person("renamed")
-    yield "`POST /train`", calls.train()
-    yield "`PUT /collections/{name}`", calls.create_collection("new")
-    yield "`DELETE /collections/{name}`", calls.erase_collection("new")
+    for label, file in ("a crop", crops[0]), ("12 megapixels", large):
+        yield f"`/enroll`, {label}", calls.enrol(NEWCOMER, file)
+        yield f"`DELETE /people/{{person}}`, {label}", calls.erase_person(NEWCOMER)
+    yield f"`/enroll`, {len(crops)} crops", calls.enrol(NEWCOMER, *crops)
+    image = _image_of(server, NEWCOMER)
+    yield "`DELETE /images/{id}`", request(f"DELETE /images/{image}", status=204)
+    yield "`PATCH /people/{person}`", request(f"PATCH /people/{NEWCOMER}", json={"name": "renamed"})
+    server.client.send(calls.erase_person("renamed"))
+    yield "`/train`", calls.TRAIN
+    yield "`PUT /collections/{name}`", request("PUT /collections/new", status=201)
+    yield "`DELETE /collections/{name}`", request("DELETE /collections/new", status=204)
+
+
+def _image_of(server: Server, name: str) -> str:
+    return str(server.answer(request(f"GET /people/{name}"))["images"][-1]["id"])

@@ -4,17 +4,16 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from random import Random
 
-from anylight.recognition.methods import Method
-from scripts.benchmark import calls, servers
+from scripts.benchmark import calls
 from scripts.benchmark.bench import Bench
-from scripts.benchmark.calls import Request
+from scripts.benchmark.calls import Request, request
 from scripts.benchmark.galleries import WHOLE
 from scripts.benchmark.load import Tally
 from scripts.benchmark.photos import TWELVE_MEGAPIXELS, as_camera_jpegs
 from scripts.benchmark.report import figure
 from scripts.benchmark.servers import Server
 
-_REQUESTS, _CLIENTS, _STAGES = 50_000, 4, 10
+_REQUESTS, _CLIENTS, _STAGES = 20_000, 4, 10
 _WARM_UP_STAGES = 2
 
 _Visit = list[Request]
@@ -24,8 +23,8 @@ _Visit = list[Request]
 def run(bench: Bench) -> None:
     share = bench.count(_REQUESTS // _CLIENTS // _STAGES)
     tally, sizes = Tally(), []
-    with bench.database() as folder, servers.anylight(folder) as server:
-        server.client.send(calls.train().request)
+    with bench.server() as server:
+        server.client.send(calls.TRAIN)
         mix = _mix(bench, server)
         streams = [chain.from_iterable(_visits(bench, mix, n)) for n in range(_CLIENTS)]
         for _ in range(_STAGES):
@@ -47,21 +46,20 @@ def _mix(bench: Bench, server: Server) -> list[tuple[int, list[Request]]]:
     probes = bench.probes_with_faces(server, 500)
     crops, names = [crop for _, crop in probes], bench.photos.enrolled
     photos = as_camera_jpegs(bench.photos.scenes[:1], TWELVE_MEGAPIXELS)
-    kinds = [
+    return [
         (400, [calls.recognise(crop) for crop in crops]),
-        (80, [calls.recognise(crop, Method.PA_RANSAC) for crop in crops]),
-        (80, [calls.recognise(crop, Method.SVM) for crop in crops]),
+        (80, [calls.recognise(crop, method="pa_ransac") for crop in crops]),
+        (80, [calls.recognise(crop, method="svm") for crop in crops]),
         (50, [calls.recognise(crop, explain=True) for crop in crops]),
-        (48, [calls.recognise(frame) for frame in bench.frames]),
+        (48, [calls.recognise(frame) for frame in bench.photos.frames]),
         (2, [calls.recognise(photo) for photo in photos]),
         (100, [calls.verify(crop, name) for name, crop in probes]),
-        (80, [calls.clean(crop) for crop in crops]),
-        (50, [call for name in names for call in (calls.show_person(name), calls.basis(name))]),
-        (30, [calls.list_people(), calls.list_collections(), calls.health()]),
+        (80, [request("POST /clean", crop) for crop in crops]),
+        (50, [request(f"GET /people/{name}{part}") for name in names for part in ("", "/basis")]),
+        (30, [request("GET /people"), request("GET /collections"), calls.HEALTH]),
+        (60, [calls.recognise(crop[:1000], status=422) for crop in crops]),
+        (10, [request("GET /metrics")]),
     ]
-    refused = [calls.request("POST /recognize", crop[:1000], status=422) for crop in crops]
-    others = [(60, refused), (10, [calls.request("GET /metrics")])]
-    return [(weight, [call.request for call in own]) for weight, own in kinds] + others
 
 
 def _visits(bench: Bench, mix: list[tuple[int, list[Request]]], client: int) -> Iterator[_Visit]:
@@ -74,5 +72,7 @@ def _visits(bench: Bench, mix: list[tuple[int, list[Request]]], client: int) -> 
             yield [random.choice(own)]
         else:
             name, crop = f"visitor-{random.getrandbits(64)}", random.choice(bench.photos.newcomer)
-            steps = calls.enrol(name, [crop], WHOLE), calls.erase_person(name, WHOLE)
-            yield [step.request for step in steps]
+            yield [
+                calls.enrol(name, crop, collection=WHOLE),
+                calls.erase_person(name, collection=WHOLE),
+            ]

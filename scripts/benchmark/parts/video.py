@@ -21,7 +21,7 @@ from anylight.watching.watcher import Watcher
 from scripts.benchmark import footage, servers
 from scripts.benchmark.bench import Bench
 from scripts.benchmark.footage import RATE
-from scripts.benchmark.peer.opencv_video import OpenCvPipeline
+from scripts.benchmark.peer.opencv import OpenCvPipeline
 from scripts.benchmark.report import figure
 from scripts.benchmark.servers import Server
 
@@ -30,13 +30,14 @@ Clips = list[tuple[str, Path]]
 
 
 def run(bench: Bench) -> None:
-    if not (bench.clips and bench.clips.is_dir() and bench.models):
+    folder = bench.data and bench.data / "clips"
+    if not (folder and folder.is_dir() and bench.models):
         warn("'video' was not run. It needs `clips` among the data, and --models.")
         return
-    clips = [(path.parent.name, path) for path in sorted(bench.clips.glob("*/*"))]
+    clips = [(path.parent.name, path) for path in sorted(folder.glob("*/*"))]
     with (
-        servers.anylight(bench.scratch / "video", models=bench.models) as server,
-        Client(f"127.0.0.1:{server.port}", key=servers.KEY) as client,
+        servers.anylight(bench.scratch / "video", bench.models) as server,
+        Client(server.url, key=servers.KEY) as client,
     ):
         for person in _ENROLLED:
             clips.remove(first := next(clip for clip in clips if clip[0] == person))
@@ -127,7 +128,7 @@ def _hour(bench: Bench, server: Server, clips: Clips) -> Iterator[list[str]]:
 def _watch(server: Server, video: Path) -> Iterator[tuple[int, Any]]:
     """Each visit as it is printed, with the command's process id."""
     line = [sys.executable, "-m", "anylight", "watch", str(video), "--json"]
-    env = os.environ | {"ANYLIGHT_URL": f"127.0.0.1:{server.port}", "ANYLIGHT_API_KEY": servers.KEY}
+    env = os.environ | {"ANYLIGHT_URL": server.url, "ANYLIGHT_API_KEY": servers.KEY}
     with subprocess.Popen(line, env=env, stdout=subprocess.PIPE) as process:
         assert process.stdout
         yield from ((process.pid, json.loads(text)) for text in process.stdout)

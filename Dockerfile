@@ -1,10 +1,11 @@
 ARG BASE=python:3.13-slim
 
 FROM ${BASE} AS build
+ARG EXTRAS=postgres
 WORKDIR /source
 RUN python -m venv /opt/anylight
 COPY . .
-RUN /opt/anylight/bin/pip install --no-cache-dir --constraint requirements.lock ".[postgres]" \
+RUN /opt/anylight/bin/pip install --no-cache-dir --constraint requirements.lock ".[${EXTRAS}]" \
     && /opt/anylight/bin/pip uninstall --yes pip \
     && find /opt/anylight -type d -name tests -prune -exec rm -r {} +
 RUN NUMBA_CACHE_DIR=/var/cache/anylight /opt/anylight/bin/python scripts/compile_kernels.py

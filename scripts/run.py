@@ -25,32 +25,42 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 TOOLS = {"test": "pytest", "benchmark": "scripts.benchmark"}
 
 
-def install(with_tools: bool) -> None:
+def extras_for(command: str) -> list[str]:
+    """Each is large, and so waits until something needs it."""
+    needed = {
+        "plot": command == "evaluate",
+        "postgres": "ANYLIGHT_DATABASE_URL" in map(str.upper, os.environ),
+        "watch": command == "watch",
+    }
+    return [extra for extra in needed if needed[extra] or command in TOOLS]
+
+
+def install(extras: list[str], with_tools: bool) -> None:
     """Install, unless that was done since the dependencies changed or the folder moved."""
     project = PROJECT.read_text("utf-8")
     wanted = f"{ROOT}\n{project}{LOCK.read_text('utf-8')}".encode(errors="replace")
-    base = VENV / "anylight.installed"
-    receipt = VENV / "tools.installed" if with_tools else base
-    if PYTHON.exists() and receipt.exists() and receipt.read_bytes() == wanted:
+    parts = ["anylight", *extras, *["tools"] * with_tools]
+    receipts = [VENV / f"{part}.installed" for part in parts]
+    if PYTHON.exists() and all(one.exists() and one.read_bytes() == wanted for one in receipts):
         return
     print(f"Installing into {VENV}. The first time takes a minute or two.", file=sys.stderr)
-    if not (PYTHON.exists() and base.exists()):
+    if not (PYTHON.exists() and receipts[0].exists()):
         # If the Python that it was made from has gone, so has the use of its packages.
-        venv.create(VENV, clear=base.exists(), with_pip=True, symlinks=os.name != "nt")
+        venv.create(VENV, clear=receipts[0].exists(), with_pip=True, symlinks=os.name != "nt")
     groups = tomllib.loads(project)["dependency-groups"]
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    locked = ["--constraint", LOCK.name, "--editable", ".[postgres]"]
+    locked = ["--constraint", LOCK.name, "--editable", f".[{','.join(extras)}]" if extras else "."]
     steps = [locked + groups["dev"], ["--no-deps", *groups["sdk"]]] if with_tools else [locked]
     for packages in steps:
         if subprocess.run([*pip, *packages], cwd=ROOT, stdout=sys.stderr).returncode:
             sys.exit("The installation failed. pip's message is above.")
     subprocess.run([PYTHON, ROOT / "scripts/compile_kernels.py"], check=True)
-    for done in (receipt, base):
-        done.write_bytes(wanted)
+    for receipt in receipts:
+        receipt.write_bytes(wanted)
 
 
 def main(command: str = "--help", *options: str) -> None:
-    install(with_tools=command in TOOLS)
+    install(extras_for(command), with_tools=command in TOOLS)
     if command in TOOLS:
         os.chdir(ROOT)
     module = [TOOLS[command]] if command in TOOLS else ["anylight", command]

@@ -50,6 +50,15 @@ def test_two_classes_with_the_same_images_do_not_upset_the_rest():
     assert svms.scores(probes[0]).argmin() == 2
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_classes_that_overlap_get_the_soft_margin(seed):
+    rng, labels = np.random.default_rng(seed), np.repeat([True, False], [25, 15])
+    images, probe = rng.normal(size=(40, 3)) + labels[:, None], rng.normal(size=3)
+    expected = SVC(kernel="linear").fit(images, labels).decision_function([probe]).item()
+    margin = train_one_against_one(images, [25, 15]).margins(probe)[0, 1]
+    assert margin == pytest.approx(expected, abs=0.01)
+
+
 def test_progress_counts_up_to_its_total():
     reports = []
     train_one_against_one(clusters([2] * 100)[0], [2] * 100, lambda *report: reports.append(report))

@@ -8,6 +8,7 @@ import sys
 import tomllib
 import venv
 from importlib.metadata import packages_distributions
+from itertools import chain
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -34,12 +35,15 @@ def pins():
     return [Requirement(line) for line in lines if not line.startswith("#")]
 
 
+def dependencies():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    return [*project["dependencies"], *chain(*project["optional-dependencies"].values())]
+
+
 def test_the_lock_pins_every_dependency_and_names_no_host():
     assert not re.search(r"://|^\s*-", LOCK.read_text("utf-8"), re.MULTILINE)
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
-    extras = project["project"]["optional-dependencies"]["postgres"]
-    wanted = project["project"]["dependencies"] + extras + project["dependency-groups"]["dev"]
-    for need in map(Requirement, wanted):
+    for need in map(Requirement, dependencies() + project["dependency-groups"]["dev"]):
         versions = [str(p.specifier).removeprefix("==") for p in pins() if p.name == need.name]
         assert versions, need
         assert all(version in need.specifier for version in versions), need
@@ -54,8 +58,7 @@ def imported_by(file):
 
 
 def test_all_that_the_package_imports_is_declared_with_a_lower_bound():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    needs = map(Requirement, project["dependencies"] + project["optional-dependencies"]["postgres"])
+    needs = map(Requirement, dependencies())
     bounded = {need.name: any(each.operator == ">=" for each in need.specifier) for need in needs}
     assert all(bounded.values()), bounded
     files = [*ROOT.glob("app/**/*.py"), *ROOT.glob("migrations/**/*.py")]
@@ -131,6 +134,11 @@ def test_an_installed_package_needs_no_checkout(checkout, try_out, package_of):
     run(pip, "install", "--constraint", LOCK, package_of(checkout, pip))
     shutil.rmtree(checkout)
     try_out(environment / "bin/anylight")
+    for extra, *words in ("watch", "watch", "0"), ("plot", "evaluate", ".", "--plot=a.png"):
+        done = subprocess.run(
+            [environment / "bin/anylight", *words], capture_output=True, text=True
+        )
+        assert (done.returncode, f"pip install '.[{extra}]'" in done.stderr) == (1, True)
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
 """What the commands that open the database take from the environment, and put into it."""
 
 import os
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from anylight.cli.terminal import Exit, fail, warn
@@ -14,6 +15,13 @@ _BLAS_THREADS = (
     "MKL_NUM_THREADS",
     "VECLIB_MAXIMUM_THREADS",
 )
+
+
+def require(module: str, extra: str, needed_by: str) -> None:
+    if find_spec(module) is None:
+        fail(
+            f"{needed_by} needs the extra '{extra}'. In Anylight's clone: pip install '.[{extra}]'"
+        )
 
 
 def use_one_blas_thread() -> None:

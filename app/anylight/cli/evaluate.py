@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from anylight.cli import terminal
-from anylight.cli.environment import load_settings
+from anylight.cli.environment import load_settings, require
 from anylight.cli.terminal import Exit, fail
 
 if TYPE_CHECKING:
@@ -173,6 +173,7 @@ def _print(report: "Report", with_mistakes: bool) -> None:
 
 
 def _check_plot_path(path: Path) -> None:
+    require("matplotlib", "plot", "--plot")
     if path.suffix.lower() not in _PLOT_FORMATS:
         fail(f"The plot's name must end with one of {', '.join(_PLOT_FORMATS)}.", Exit.USAGE)
     if not path.parent.is_dir():

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from anylight.cli import remote
+from anylight.cli.environment import require
 from anylight.cli.terminal import Exit, fail, warn
 
 if TYPE_CHECKING:
@@ -46,6 +47,8 @@ def watch(
     url: remote.Url = None,
 ) -> None:
     """Report each visit in a video once: a name as soon as it is sure, or else unknown."""
+    require("av", "watch", "`anylight watch`")
+
     import cv2
 
     from anylight.cli.visit_table import VisitTable

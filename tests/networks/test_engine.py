@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import cv2
 import numpy as np
+import pytest
 
 from anylight.imaging.decoding import decode
 from anylight.networks.pair import Networks
@@ -26,6 +27,10 @@ def test_yunet_is_decoded_as_opencv_decodes_it():
     rgb = portrait(0)
     peer = cv2.FaceDetectorYN.create(str(MODELS / YUNET.filename), "", rgb.shape[1::-1], 0.6)
     [theirs] = peer.detect(np.ascontiguousarray(rgb[..., ::-1]))[1]
-    [ours] = networks().yunet(rgb, 0.6)
-    found = [*(ours.centre - ours.size / 2), *ours.size, *ours.landmarks.ravel(), ours.score]
-    np.testing.assert_allclose(found, theirs, atol=0.01)
+    [ours] = networks().upright(rgb, 0.6)
+    corner, size, landmarks = theirs[:2], theirs[2:4], theirs[4:14].view(np.complex64)
+    # The engine may round to bf16.
+    np.testing.assert_allclose(ours.landmarks, landmarks, atol=1)
+    assert ours.centre == pytest.approx(complex(*corner + size / 2), abs=1)
+    assert ours.size == pytest.approx(size.max(), rel=0.01)
+    assert ours.score == pytest.approx(theirs[-1], abs=0.005)

@@ -1,5 +1,6 @@
 """From a picture to the faces in it."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -57,18 +58,18 @@ def whole(picture: Picture) -> Detection:
     return Detection(Face.whole(picture), face_within=largest)
 
 
-def dominant_face(faces: list[Face]) -> Face | None:
+def dominant_face(found: Sequence[Detection]) -> Detection | None:
     """The face that a picture is clearly of: at least twice the area of any other."""
-    if len(faces) == 1 or (faces and faces[0].box.area >= 2 * faces[1].box.area):
-        return faces[0]
+    if len(found) == 1 or (found and found[0].face.box.area >= 2 * found[1].face.box.area):
+        return found[0]
     return None
 
 
-def central_face(faces: list[Face], width: int, height: int) -> Face | None:
+def central_face(found: Sequence[Detection], width: int, height: int) -> Detection | None:
     """The face in the very middle of a picture, if no other is much larger."""
     middle = Box(width // 2, height // 2, 1, 1)
-    found = (face for face in faces if face.box.overlaps(middle))
-    return next((face for face in found if 2 * face.box.area > faces[0].box.area), None)
+    there = (one for one in found if one.face.box.overlaps(middle))
+    return next((one for one in there if 2 * one.face.box.area > found[0].face.box.area), None)
 
 
 def _by_cascade(picture: Picture, enrolling: bool, limit: int) -> list[Detection]:

@@ -24,8 +24,8 @@ def refind(
     """
     if framing is Framing.WHOLE:
         return whole(picture)
-    if before is None:
-        before = dominant_face([one.face for one in _faces(picture, None)])
+    if before is None and (dominant := dominant_face(_faces(picture, None))):
+        before = dominant.face
     found = _faces(picture, networks)
     if before is None:
         return found[0] if found else _kept(picture, networks, Face.whole(picture))

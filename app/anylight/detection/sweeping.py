@@ -17,12 +17,12 @@ from anylight.networks.yunet_graph import STRIDES
 
 _LEAD, _TINY_LEAD, _TINY = 0.25, 0.08, 24
 """A face of 12 pixels scores little, but clutter of that size seldom scores at all."""
-_UPRIGHT_SCALE, _SIDEWAYS_SCALE = 2, 3
+_UPRIGHT_SCALE, _SIDEWAYS_SCALE = 2, 10 / 3
 _MOST_SWEPT = 750_000
 _STEP = 4
 _LARGEST_SEEN = 256
-_SMALL_PICTURE, _COARSEST, _NEEDS_ROOM = 160, 96, 160
-_SIDEWAYS_LENGTH, _SIDEWAYS_BREADTH = 214, 160
+_SMALL_PICTURE, _COARSEST = 160, 96
+_SIDEWAYS_LENGTH, _SIDEWAYS_BREADTH = 192, 144
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
@@ -30,14 +30,10 @@ class _View(NamedTuple):
     """`spin * point + shift` takes its points to the picture."""
 
     pixels: Array
+    room: int
+    """Black on every side, which a face that fills a small picture needs."""
     spin: complex
     shift: complex = 0
-
-    @property
-    def room(self) -> int:
-        """Black on every side, which a face that fills a small picture needs."""
-        side: int = min(self.pixels.shape[:2])
-        return side // 4 if side < _NEEDS_ROOM else 0
 
 
 def upright_leads(picture: Picture, yunet: YuNet) -> list[Hit]:
@@ -47,7 +43,10 @@ def upright_leads(picture: Picture, yunet: YuNet) -> list[Hit]:
     levels = [exposed_for(reduced(source, min(scale, max(rows, columns) / _SMALL_PICTURE)))]
     while (side := min(levels[-1].shape[:2])) > _LARGEST_SEEN:
         levels.append(reduced(levels[-1], min(_STEP, side / _COARSEST)))
-    return _swept([_View(level, _scale(source, level)) for level in levels], yunet)
+    return _swept(
+        [_View(level, _room(level, _SMALL_PICTURE), _scale(source, level)) for level in levels],
+        yunet,
+    )
 
 
 def sideways_leads(picture: Picture, yunet: YuNet) -> list[Hit]:
@@ -56,12 +55,18 @@ def sideways_leads(picture: Picture, yunet: YuNet) -> list[Hit]:
     scale = max(max(rows, columns) / _SIDEWAYS_LENGTH, min(rows, columns) / _SIDEWAYS_BREADTH)
     least = min(_SIDEWAYS_SCALE, max(rows, columns) / _COARSEST)
     level = exposed_for(reduced(source, max(scale, least)))
+    room, spin = _room(level, _COARSEST), _scale(source, level)
     corners = {1: columns, 2: complex(columns, rows), 3: rows * 1j}
     views = [
-        _View(cv2.rotate(level, turn), _scale(source, level) * 1j**quarters, corners[quarters])
+        _View(cv2.rotate(level, turn), room, spin * 1j**quarters, corners[quarters])
         for quarters, turn in _TURNS.items()
     ]
     return _swept(views, yunet)
+
+
+def _room(level: Array, small: int) -> int:
+    side: int = min(level.shape[:2])
+    return side // 4 if side <= small else 0
 
 
 def _scale(source: Array, level: Array) -> float:

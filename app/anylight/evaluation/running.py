@@ -136,19 +136,16 @@ class Run:
         if not (picture := self._picture(shot)):
             return None
         try:
-            found = {
-                one.face: one
-                for one in find_faces(picture, self.framing, self.networks, enrolling=True)
-            }
+            found = find_faces(picture, self.framing, self.networks, enrolling=True)
         except TooManyFaces as error:
             self.left_out[shot.path] = str(error)
             return None
-        if not (face := dominant_face(list(found))):
+        if not (subject := dominant_face(found)):
             self.left_out[shot.path] = (
                 "It shows several faces." if found else "No face was found in it."
             )
             return None
-        features = extract(found[face], self.networks)
+        features = extract(subject, self.networks)
         if cause := too_poor(features, self.framing):
             self.left_out[shot.path] = cause
             return None

@@ -48,7 +48,8 @@ def compare(
         extract(_subject(context, upload, index, option), context.networks)
         for upload, index, option in zip(uploads, indexes, _FACE_OPTIONS, strict=True)
     )
-    return Pair((first.face.box, second.face.box), pairs.compare(first, second, min_confidence))
+    [decision] = pairs.compare(first, [second], min_confidence)
+    return Pair((first.face.box, second.face.box), decision)
 
 
 def with_photo(context: Context, photo: Upload, upload: Upload) -> tuple[Detection, list[Match]]:
@@ -76,9 +77,8 @@ def _subject(
 ) -> Detection:
     """Nothing lasts from a comparison, so a face in the middle will do where none dominates."""
     picture, found = _picture_and_faces(context, upload)
-    by_face = {detection.face: detection for detection in found}
-    central = central_face(list(by_face), picture.width, picture.height) if index is None else None
-    return by_face[central or subject_of(upload, list(by_face), Framing.FACE, index, option)]
+    central = central_face(found, picture.width, picture.height) if index is None else None
+    return central or subject_of(upload, found, Framing.FACE, index, option)
 
 
 def _picture_and_faces(context: Context, upload: Upload) -> tuple[Picture, list[Detection]]:
@@ -90,7 +90,6 @@ def _picture_and_faces(context: Context, upload: Upload) -> tuple[Picture, list[
 
 
 def _matches(context: Context, reference: Features, upload: Upload) -> list[Match]:
-    return [
-        Match(one, pairs.compare(reference, extract(one, context.networks), MIN_CONFIDENCE))
-        for one in detect(context, upload)
-    ]
+    found = detect(context, upload)
+    probes = [extract(one, context.networks) for one in found]
+    return list(map(Match, found, pairs.compare(reference, probes, MIN_CONFIDENCE)))

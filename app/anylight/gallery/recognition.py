@@ -200,8 +200,8 @@ def _method(context: Context, snapshot: Snapshot, wanted: Method | None) -> Meth
 def _subject(
     upload: Upload, everyone: list[Recognition], gallery: Gallery, index: int | None
 ) -> Recognition:
-    by_face = {found.face: found for found in everyone}
-    return by_face[subject_of(upload, list(by_face), gallery.framing, index)]
+    faces = [found.detection for found in everyone]
+    return everyone[faces.index(subject_of(upload, faces, gallery.framing, index))]
 
 
 def _key(snapshot: Snapshot, name_or_id: str) -> str | None:

@@ -96,9 +96,7 @@ def _features(context: Context, framing: Framing, submission: Submission) -> Fea
         found = find_faces(
             picture, framing, networks, enrolling=True, limit=context.settings.max_faces
         )
-    by_face = {detection.face: detection for detection in found}
-    face = subject_of(upload, list(by_face), framing, submission.face_index)
-    features = extract(by_face[face], networks)
+    features = extract(subject_of(upload, found, framing, submission.face_index), networks)
     if cause := too_poor(features, framing):
         raise Invalid("poor_image", f"{upload.filename}: {cause}")
     return features

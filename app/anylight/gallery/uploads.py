@@ -1,11 +1,11 @@
 """From an uploaded file to its faces, or to a refusal that names the file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
-from anylight.detection.detections import TooManyFaces
-from anylight.detection.face import Face, Framing
+from anylight.detection.detections import Detection, TooManyFaces
+from anylight.detection.face import Framing
 from anylight.detection.finding import dominant_face
 from anylight.gallery.errors import Invalid, TooLarge
 from anylight.imaging.decoding import TooManyPixels, UnreadableImage, decode, without_metadata
@@ -32,11 +32,11 @@ def picture_of(upload: Upload, settings: Settings, colour: bool) -> Picture:
 
 def subject_of(
     upload: Upload,
-    faces: list[Face],
+    faces: Sequence[Detection],
     framing: Framing,
     index: int | None = None,
     option: str | None = "face",
-) -> Face:
+) -> Detection:
     """The face at `index`, or by default the one that the picture is clearly of.
 
     `option` is the one by which the caller could have given an index.
@@ -50,7 +50,7 @@ def subject_of(
         return face
     if index is not None and index < len(faces):
         return faces[index]
-    boxes = [asdict(face.box) for face in faces]
+    boxes = [asdict(one.face.box) for one in faces]
     if index is None:
         remedy = f"Pick one with ?{option}=." if option else "Crop it to one."
         cause = f"It shows {len(faces)} faces and none clearly dominates. {remedy}"

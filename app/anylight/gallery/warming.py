@@ -1,5 +1,6 @@
 """Doing at start the work that would otherwise make the first request slow."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import numpy as np
@@ -22,11 +23,17 @@ def warm_up(context: Context) -> None:
     noise = decode(png(np.random.default_rng(0).integers(0, 256, (SIDE, SIDE), np.uint8)))
     with context.database.reading() as connection:
         stored = collections.every(connection)
-    if any(collection.framing == Framing.FACE for collection in stored):
-        find_faces(noise, Framing.FACE, context.networks)
-    for collection in stored:
-        with suppress(NotFound):
-            gallery = context.snapshots.current(collection.name).gallery
-            networks = context.networks_for(gallery.framing)
-            detection = Detection(face := Face.whole(noise), chip_of_stored(face))
-            identify([(detection, extract(detection, networks))], gallery, Query())
+    with ThreadPoolExecutor(1) as beside:
+        # The engine compiles its networks without the interpreter's lock.
+        compiling = beside.submit(context.networks.warm_up) if context.networks else None
+        galleries = []
+        for collection in stored:
+            with suppress(NotFound):
+                galleries.append(context.snapshots.current(collection.name).gallery)
+        if compiling:
+            compiling.result()
+    find_faces(noise, Framing.FACE, context.networks)
+    detection = Detection(face := Face.whole(noise), chip_of_stored(face))
+    for gallery in galleries:
+        features = extract(detection, context.networks_for(gallery.framing))
+        identify([(detection, features)], gallery, Query())

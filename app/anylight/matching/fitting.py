@@ -1,15 +1,17 @@
 """A face's codes, and their fit to templates: the transform first, then every cell."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from anylight.arrays import Array, Floats
-from anylight.matching.codes import BANDS, encode, respond
+from anylight.matching.codes import BANDS, COARSE, FINE, Band, encode, respond
 from anylight.matching.elastic import agreement, neighbourhoods
 from anylight.matching.refining import refine
 from anylight.matching.search import TRANSFORMS, search
-from anylight.matching.texture import texture_of
+from anylight.matching.texture import texture_of, with_fine_repeats
 
 _PROBE_SEED = 0
 
@@ -18,16 +20,25 @@ _PROBE_SEED = 0
 class Codes:
     """A face as a probe. What it is fitted to are `templates`: (bands, lights, 2, CELLS) each."""
 
+    canvas: Callable[[Band], Floats]
     coarse: Array
-    fine: Array
-    texture: Floats
+    coarse_texture: Floats
+    """With no fine repeats, which would need the dearer band."""
 
     @classmethod
-    def of(cls, logs: list[Floats]) -> "Codes":
-        """From a log canvas for each band."""
-        responses = [respond(log, _PROBE_SEED) for log in logs]
-        coarse, fine = map(encode, responses, BANDS)
-        return cls(coarse, fine, texture_of(logs[0], responses[0], coarse, fine))
+    def of(cls, canvas: Callable[[Band], Floats]) -> "Codes":
+        """From a way to draw the log canvas of a band."""
+        responses = respond(log := canvas(COARSE), _PROBE_SEED)
+        words = encode(responses, COARSE)
+        return cls(canvas, words, texture_of(log, responses, words))
+
+    @cached_property
+    def fine(self) -> Array:
+        return encode(respond(self.canvas(FINE), _PROBE_SEED), FINE)
+
+    @cached_property
+    def texture(self) -> Floats:
+        return with_fine_repeats(self.coarse_texture, self.fine)
 
     def transforms(self, templates: Array) -> tuple[Floats, Floats]:
         """The best transform on each `plain` template, (n, 4), and roughly its fit, (n,)."""

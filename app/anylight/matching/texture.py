@@ -1,5 +1,6 @@
 """What each cell of one picture is like by itself, and where that is unlike bare skin."""
 
+import cv2
 import numpy as np
 from numba import njit
 
@@ -19,8 +20,8 @@ _FAR = np.array(
 _INSIDE = slice(round(MARGIN * COARSE.side), -round(MARGIN * COARSE.side))
 
 
-def texture_of(log: Floats, responses: Floats, words: Array, fine: Array) -> Floats:
-    """From a coarse log canvas, its responses and its words, and the fine words: (6, CELLS).
+def texture_of(log: Floats, responses: Floats, words: Array) -> Floats:
+    """From a coarse log canvas, its responses and its words: (6, CELLS).
 
     Contrast and brightness are logarithms. Stripes and smoothness are how far the codes agree with
     themselves a few pixels away: in the best direction, and on average. Repeats are the same
@@ -29,12 +30,18 @@ def texture_of(log: Floats, responses: Floats, words: Array, fine: Array) -> Flo
     inside = responses[:, _INSIDE, _INSIDE]
     power = _by_cell(np.einsum("fyx,fyx->yx", inside, inside))
     itself = _self_agreement(words, COARSE.corners, 2 * COARSE.stride, _NEAR)
-    repeats = _repeats(words, COARSE), _repeats(fine, FINE)
+    repeats = _repeats(words, COARSE), np.zeros(CELLS)
     contrast = np.log(power + 1e-4) / 2
     brightness = np.log(_by_cell(np.exp(log[_INSIDE, _INSIDE])))
     return np.array(
         [contrast, itself.max(axis=0), itself.mean(axis=0), *repeats, brightness], np.float32
     )
+
+
+def with_fine_repeats(texture: Floats, fine: Array) -> Floats:
+    whole = texture.copy()
+    whole[FINE_REPEATS] = _repeats(fine, FINE)
+    return whole
 
 
 @njit(cache=True, nogil=True)
@@ -58,9 +65,7 @@ def _repeats(words: Array, band: Band) -> Floats:
 
 
 def _by_cell(values: Floats) -> Floats:
-    return np.asarray(
-        values.reshape(GRID, -1, GRID, len(values) // GRID).mean(axis=(1, 3))
-    ).reshape(CELLS)
+    return np.asarray(cv2.resize(values, (GRID, GRID), interpolation=cv2.INTER_AREA)).ravel()
 
 
 def anomalies(textures: Floats, usual_contrast: Floats) -> Floats:

@@ -38,7 +38,7 @@ class Network:
     ) -> None:
         self._onnx, self._side, self._rewrite = onnx, side, rewrite
         self._turns = threading.Semaphore(threads)
-        self._idle = [self._compiled()]
+        self._idle: list[Any] = []
 
     def __call__(self, pixels: Array) -> Floats:
         with self._turns:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from anylight.networks.sface import SFace
+import numpy as np
+
+from anylight.networks.sface import SIDE, SFace
 from anylight.networks.weights import SFACE, YUNET
 from anylight.networks.yunet import YuNet
 
@@ -25,3 +27,9 @@ class Networks:
         yunet, sface = YUNET.read(folder), SFACE.read(folder)
         sweepers = YuNet(yunet, threads), YuNet(yunet, threads)
         return cls(*sweepers, YuNet(yunet, threads, CLOSE_UP), SFace(sface, threads))
+
+    def warm_up(self) -> None:
+        """Compile one copy of each now, and not in the first call."""
+        for yunet in self.upright, self.sideways, self.close_up:
+            yunet(np.zeros((CLOSE_UP, CLOSE_UP, 3), np.uint8), 0.5)
+        self.sface(np.zeros((SIDE, SIDE, 3), np.uint8))

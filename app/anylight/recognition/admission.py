@@ -35,7 +35,7 @@ def too_poor(features: Features, framing: Framing) -> str | None:
     if framing is Framing.WHOLE:
         return None
     quality = features.quality
-    contrast = features.codes.texture[CONTRAST] - reference().contrast
+    contrast = features.codes.coarse_texture[CONTRAST] - reference().contrast
     causes = {
         f"The face is only {quality.width:.0f} pixels wide. Take it from closer by.": (
             quality.width < _NARROWEST

@@ -13,7 +13,7 @@ from anylight.matching.relighting import relit_templates
 
 
 def codes_of(face: Face) -> Codes:
-    return Codes.of([face.canvas(band) for band in BANDS])
+    return Codes.of(face.canvas)
 
 
 def templates_of(faces: Sequence[Face], generic_slopes: Floats) -> Array:

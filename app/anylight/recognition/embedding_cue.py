@@ -36,7 +36,7 @@ def z_scores(probe: Features, gallery: Gallery, cosines: Cosines, keys: Sequence
 def terms(probe: Features, gallery: Gallery, cosines: Cosines, keys: Sequence[str]) -> Terms:
     assert probe.embedding is not None
     people = [gallery[key] for key in keys]
-    own = flaws(probe.quality, probe.embedding, probe.codes.texture[None])
+    own = flaws(probe.quality, probe.embedding, probe.codes.coarse_texture[None])
     theirs = np.array([person.flaws for person in people]).T
     both, one = np.minimum(own[:, None], theirs), np.abs(own[:, None] - theirs)
 

@@ -30,6 +30,7 @@ _CHANCE, _PLAIN_FACE = 0.085, 0.135
 """A cell's usual agreement where it shows no face, and where it plainly shows one."""
 _STRANGERS_SCORE, _SCORE_SPREAD = 0.72, 0.2
 _ODDS_SPREAD = 1.5
+_BOTH, _VOTES = ([f"{term} {kind}" for kind in ANOMALIES] for term in ("both", "votes from"))
 
 
 def confidences(relit: Comparison, keys: Sequence[str]) -> tuple[Floats, Floats]:
@@ -63,22 +64,25 @@ def z_scores(relit: Comparison, keys: Sequence[str], naming: float) -> Floats:
 
 def own_features(relit: Comparison, keys: Sequence[str]) -> Floats:
     """The log odds that a good score is the person's, and not that of a stranger with a trait."""
-    inputs, textures = terms(relit, keys), _textures(relit, keys)
-    cells = relit.cells[[relit.rows[key] for key in keys]]
-    fits = (cells - relit.cohort.mean) / relit.cohort.spread
+    textures, fits = _textures_and_fits(relit, keys)
+    inputs = _terms(relit, keys, textures, fits)
     overlaid = overlay(fits, textures, inputs["votes from edged"], reference().contrast)
     return np.asarray(linear(calibration().own_features, inputs) - _AGAINST_AN_OVERLAY * overlaid)
 
 
 def terms(relit: Comparison, keys: Sequence[str]) -> Terms:
+    return _terms(relit, keys, *_textures_and_fits(relit, keys))
+
+
+def _terms(relit: Comparison, keys: Sequence[str], textures: Floats, fits: Floats) -> Terms:
     rows, cohort = [relit.rows[key] for key in keys], relit.cohort
-    both = anomalies(_textures(relit, keys), reference().contrast)
+    both = anomalies(textures, reference().contrast)
     shared = np.minimum(both[0], both[1:])
     natural = np.exp(-2 * shared.sum(axis=1))
 
     votes = np.square(cohort.z_scores(relit.cells[rows]))
     shares = votes / (votes.sum(axis=1, keepdims=True) + 1e-6)
-    signed = np.clip((relit.cells[rows] - cohort.mean) / cohort.spread, -1.5, 1.5)
+    signed = fits.clip(-1.5, 1.5)
     around = cv2.blur(cohort.mean.reshape(GRID, GRID), (3, 3), borderType=cv2.BORDER_REPLICATE)
     visible = np.clip(around.ravel(), _CHANCE, _PLAIN_FACE) - _CHANCE
     return {
@@ -88,15 +92,14 @@ def terms(relit: Comparison, keys: Sequence[str]) -> Terms:
         "fit of natural cells": (natural * signed).sum(axis=1) / (natural.sum(axis=1) + 3),
         "fit of visible cells": signed @ visible / (visible.sum() + 0.2),
         "votes from anomalies": ((1 - natural) * shares).sum(axis=1),
-        **{f"both {kind}": shared[:, n].mean(axis=1) for n, kind in enumerate(ANOMALIES)},
-        **{
-            f"votes from {kind}": (shared[:, n] * shares).sum(axis=1)
-            for n, kind in enumerate(ANOMALIES)
-        },
+        **dict(zip(_BOTH, shared.mean(axis=2).T, strict=True)),
+        **dict(zip(_VOTES, np.einsum("nkc,nc->kn", shared, shares), strict=True)),
     }
 
 
-def _textures(relit: Comparison, keys: Sequence[str]) -> Floats:
-    """The probe's, and then that of each person's best cluster."""
-    enrolled = (relit.gallery[key].textures[relit.clusters[relit.rows[key]][1]] for key in keys)
-    return np.array([relit.codes.texture, *enrolled])
+def _textures_and_fits(relit: Comparison, keys: Sequence[str]) -> tuple[Floats, Floats]:
+    """The probe's texture and then that of each person's best cluster, and its cells' z-scores."""
+    rows = [relit.rows[key] for key in keys]
+    enrolled = (relit.gallery[key].textures[n] for key, n in (relit.clusters[row] for row in rows))
+    fits = (relit.cells[rows] - relit.cohort.mean) / relit.cohort.spread
+    return np.array([relit.codes.texture, *enrolled]), fits

@@ -36,10 +36,13 @@ class Sample:
     frame: int
     detection: Detection
     networks: Networks | None
+    _features: Features | None = None
 
-    @cached_property
+    @property
     def features(self) -> Features:
-        return extract(self.detection, self.networks)
+        # Under Python 3.11, `cached_property` would let one thread of all embed at a time.
+        self._features = self._features or extract(self.detection, self.networks)
+        return self._features
 
     @property
     def weight(self) -> float:
@@ -79,7 +82,7 @@ class Sample:
     @cached_property
     def _patterned(self) -> float:
         """From 0 to 1."""
-        levels = anomalies(self._codes.texture, reference().contrast)[_PATTERNS].mean(axis=1)
+        levels = anomalies(self._codes.coarse_texture, reference().contrast)[_PATTERNS].mean(axis=1)
         return float(np.interp(levels.max(), (_USUAL_PATTERN, _PLAIN_PATTERN), (0, 1)))
 
     @cached_property

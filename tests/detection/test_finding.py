@@ -89,7 +89,8 @@ def test_a_modest_face_does_not_hide_a_small_one_in_a_large_photo():
 
 @pytest.mark.parametrize(("scale", "dominates"), [(0.5, True), (0.9, False)])
 def test_a_face_dominates_only_if_it_is_much_the_largest(scale, dominates):
-    faces = faces_in(scene((800, 480), (0, 1, 0, 0), (1, scale, 400, 0)))
+    picture = Picture.of(scene((800, 480), (0, 1, 0, 0), (1, scale, 400, 0)))
+    faces = find_faces(picture, Framing.FACE, None)
     assert len(faces) == 2
     assert dominant_face(faces) is (faces[0] if dominates else None)
 

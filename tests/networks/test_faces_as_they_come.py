@@ -163,7 +163,7 @@ def test_a_photo_of_somebody_else_needs_force_and_one_of_the_same_person_does_no
     ("spoil", "cause"),
     [
         (lambda it: blurred(it, 20), "too blurred"),
-        (lambda it: in_a_frame(it, 17), "pixels wide"),
+        (lambda it: in_a_frame(it, 17, (160, 120)), "pixels wide"),
     ],
 )
 def test_a_photo_too_poor_to_tell_anybody_apart_is_refused(api, people, spoil, cause):

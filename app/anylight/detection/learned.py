@@ -1,6 +1,7 @@
 """Face detection by YuNet: sweeps give leads, and an upright close-up confirms and places each."""
 
 from cmath import rect
+from dataclasses import replace
 from math import radians, remainder, tau
 
 from anylight.arrays import Array
@@ -54,6 +55,9 @@ def _confirmed(
         if lead.score < POSSIBLE and any(_is_part(lead, face) for face in found):
             continue
         one = _upright(source, yunet, lead, any_roll)
+        if one and one.score < lead.score:
+            # A pattern such as flicker may spoil one scale alone.
+            one = replace(one, score=(one.score + lead.score) / 2)
         misses = 0 if _score(one) >= LIKELY else misses + 1
         found += [one] if one and one.score >= POSSIBLE else []
     return _distinct(found)

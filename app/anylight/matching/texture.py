@@ -65,7 +65,7 @@ def _repeats(words: Array, band: Band) -> Floats:
 
 
 def _by_cell(values: Floats) -> Floats:
-    return np.asarray(cv2.resize(values, (GRID, GRID), interpolation=cv2.INTER_AREA)).ravel()
+    return np.asarray(cv2.resize(values, (GRID, GRID), interpolation=cv2.INTER_AREA).ravel())
 
 
 def anomalies(textures: Floats, usual_contrast: Floats) -> Floats:

@@ -13,8 +13,12 @@ from anylight.networks.yunet_graph import STRIDES, streamlined
 
 _SAME_FACE = 0.3
 """The overlap, as intersection over union, above which two boxes hold one face."""
-_MOST_ANCHORS = 3000
-"""Bounds the work of suppressing overlaps in a picture that is tiled with faces."""
+_AGREEING = 0.2
+"""How far two anchors' centres and sizes may differ, as a share of the size, to be averaged."""
+_FAVOURING = 8
+"""The power of its score that weighs an anchor."""
+_MOST_ANCHORS = 2000
+"""Bounds the work in a picture that is tiled with faces."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +55,7 @@ class YuNet:
         at = np.flatnonzero(table[:, 1] >= -log(least_score**-2 - 1))
         if not len(at):
             return []
+        at = at[np.argsort(-table[at, 1], kind="stable")[:_MOST_ANCHORS]]
         rows = table[at].astype(np.float64)
         odds_against = 1 + np.exp(-rows[:, :2])
         scores = (odds_against[:, 0] * odds_against[:, 1]) ** -0.5
@@ -58,13 +63,18 @@ class YuNet:
         points = (rows.view(np.complex128)[:, 1:] + anchors) * strides
         sizes = np.exp(rows[:, 4:6]) * strides
         boxes = np.concatenate([points[:, :1].view(np.float64) - sizes / 2, sizes], axis=1)
-        kept = cv2.dnn.NMSBoxes(
-            boxes.tolist(), scores.tolist(), least_score, _SAME_FACE, top_k=_MOST_ANCHORS
-        )
-        return [
-            Hit(float(scores[n]), complex(points[n, 0]), max(sizes[n].tolist()), points[n, 2:])
-            for n in kept
-        ]
+        best = cv2.dnn.NMSBoxes(boxes.tolist(), scores.tolist(), least_score, _SAME_FACE)
+        return _averaged(np.asarray(best, np.intp), scores, points, sizes.max(axis=1))
+
+
+def _averaged(best: Array, scores: Floats, points: Points, sizes: Floats) -> list[Hit]:
+    """Several anchors see each face, and their mean places it better than the best of them."""
+    centres, own_sizes = points[:, 0], sizes[best, None]
+    apart = np.abs(centres[best, None] - centres) + np.abs(own_sizes - sizes) / 2
+    weights = (apart < _AGREEING * own_sizes) * scores**_FAVOURING
+    weights /= weights.sum(axis=1, keepdims=True)
+    faces = zip(scores[best].tolist(), (weights @ sizes).tolist(), weights @ points, strict=True)
+    return [Hit(score, complex(own[0]), size, own[2:]) for score, size, own in faces]
 
 
 @lru_cache(maxsize=8)

@@ -1,6 +1,6 @@
 """From five landmarks to the aligned crop, and to the chip that the embedding takes."""
 
-from cmath import phase
+from cmath import phase, rect
 from math import atan, degrees
 
 import cv2
@@ -21,6 +21,8 @@ LANDMARKS = (
 _MIDDLE = complex(LANDMARKS.mean())
 _LEAST_SQUARES = np.linalg.pinv([LANDMARKS - _MIDDLE]).ravel()
 _SQUARED = np.diag([1, 1 / ASPECT, 1])
+_NARROWEST = 0.53
+"""Of the longer side of a face's box. A frontal crop is about 0.59."""
 _FAINT = 70
 _METERED = np.s_[32:104, 28:84]
 
@@ -41,9 +43,11 @@ def roll_of(landmarks: Points) -> float:
     return phase(spin_of(landmarks))
 
 
-def crop_at(landmarks: Points) -> Floats:
+def crop_at(landmarks: Points, face_size: float = 0) -> Floats:
     """The matrix that `Face.cut` takes."""
     spin = spin_of(landmarks)
+    # The landmarks of a turned or masked face huddle together, while its box keeps its size.
+    spin = rect(max(abs(spin), _NARROWEST * face_size), phase(spin))
     return matrix_of(spin, landmarks.sum() / len(landmarks) - spin * _MIDDLE) @ _SQUARED
 
 

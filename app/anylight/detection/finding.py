@@ -113,7 +113,7 @@ def _share(face: Hit, picture: Picture) -> float:
 
 
 def _outdone(tight: Judged, faces: list[Hit], picture: Picture) -> bool:
-    crops = ((Face.cut(picture, crop_at(one.landmarks)), one.score) for one in faces)
+    crops = ((Face.cut(picture, crop_at(one.landmarks, one.size)), one.score) for one in faces)
     return any(
         outdoes(typical.judged(face, reach=2), tight, certain=score >= learned.SURE)
         for face, score in crops
@@ -121,7 +121,7 @@ def _outdone(tight: Judged, faces: list[Hit], picture: Picture) -> bool:
 
 
 def _detection(picture: Picture, found: Hit) -> Detection:
-    crop = crop_at(found.landmarks)
+    crop = crop_at(found.landmarks, found.size)
     doubtful = found.score < learned.LIKELY
     return Detection(
         Face.cut(picture, crop),

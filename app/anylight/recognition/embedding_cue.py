@@ -17,7 +17,7 @@ from anylight.recognition.gallery import Gallery
 
 TAIL = 0.004
 """The share of strangers who pass the cosine that the calibration predicts."""
-_Z_AT_TAIL = 2.4
+_Z_AT_TAIL = 2.3
 """A little under the normal curve's 2.65, for the people and cameras that it has not seen."""
 _LOWEST_RARE = 0.32
 _SPREAD = 0.11

@@ -102,7 +102,7 @@ def _note(gathered: Gathered, scores: Scores, person: str, case: str) -> None:
         terms = embedding_cue.terms(scores.features, scores.gallery, scores.cosines, others)
         cosines = scores.cosines.of(others)
         gathered.cosines.add(terms, cosines, case)
-        gathered.cosines.add({**terms, **dict.fromkeys(_COHORT_TERMS, 0.0)}, cosines, case)
+        gathered.cosines.add({**terms, **dict.fromkeys(_COHORT_TERMS, 0 * cosines)}, cosines, case)
 
 
 def _trials(name: str, sets: Path, scratch: Path) -> list[Trial]:

@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import astuple, dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from math import hypot
 
 import cv2
 import numpy as np
@@ -56,16 +57,17 @@ class Face:
         """The face whose crop the matrix `crop` takes to `picture.pixels`."""
         rows, columns = picture.pixels.shape
         left, top, right, bottom = _bounds(crop, _AROUND, columns, rows)
-        shrink = np.minimum(_KEPT / np.hypot(crop[0, :2], crop[1, :2]), 1)
-        width, height = np.maximum(np.rint(shrink * (right - left, bottom - top)), 1).astype(int)
+        shrink = [min(_KEPT / hypot(*row), 1) for row in crop[:2, :2].tolist()]
+        width = max(round(shrink[0] * (right - left)), 1)
+        height = max(round(shrink[1] * (bottom - top)), 1)
         pixels = _resized(picture.pixels[top:bottom, left:right], width, height)
-        to_pixels = np.diag([width / (right - left), height / (bottom - top), 1])
-        to_pixels[:2, 2] = -to_pixels.diagonal()[:2] * (left, top)
-        from_original = np.diag([columns / picture.width, rows / picture.height, 1])
-        in_original = np.linalg.solve(from_original, crop)
+        across, down = width / (right - left), height / (bottom - top)
+        to_pixels = np.array([[across, 0, -across * left], [0, down, -down * top], [0, 0, 1]])
+        from_original = np.array([columns / picture.width, rows / picture.height, 1])
+        in_original = crop / from_original[:, None]
         left, top, right, bottom = _bounds(in_original, 0, picture.width, picture.height)
         box = Box(left, top, right - left, bottom - top)
-        return cls(box, pixels, to_pixels @ crop, to_pixels @ from_original)
+        return cls(box, pixels, to_pixels @ crop, to_pixels * from_original)
 
     def sample(self, width: int = SIDE, height: int = SIDE, margin: float = 0) -> Floats:
         """The crop's grey values (0 to 255), shape (height, width), float32.
@@ -130,13 +132,17 @@ class Face:
 
 def _bounds(crop: Floats, around: float, width: int, height: int) -> tuple[int, int, int, int]:
     """Left, top, right and bottom of a crop and what is around it, within a picture."""
-    low, high = -around, 1 + around
-    corners = crop[:2] @ [[low, low, high, high], [low, high, low, high], [1, 1, 1, 1]]
-    left, top = np.clip(np.rint(corners.min(axis=1)), 0, (width - 1, height - 1))
-    right, bottom = np.clip(np.rint(corners.max(axis=1)), (left + 1, top + 1), (width, height))
-    return int(left), int(top), int(right), int(bottom)
+    edges = []
+    for (across, down, shift), side in zip(crop[:2].tolist(), (width, height), strict=True):
+        middle, reach = shift + (across + down) / 2, (abs(across) + abs(down)) * (0.5 + around)
+        first = min(max(round(middle - reach), 0), side - 1)
+        edges.append((first, min(max(round(middle + reach), first + 1), side)))
+    (left, right), (top, bottom) = edges
+    return left, top, right, bottom
 
 
 def _resized(pixels: Array, width: int, height: int) -> Floats:
+    if pixels.dtype == np.uint8 and pixels.shape == (height, width):
+        return pixels.astype(np.float32)
     resized = cv2.resize(pixels.astype(np.float32), (width, height), interpolation=cv2.INTER_AREA)
     return np.asarray(np.rint(resized * _LEVELS) / _LEVELS)

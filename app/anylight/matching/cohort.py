@@ -8,8 +8,10 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numba import njit
 
-from anylight.arrays import Floats
+from anylight.arrays import Floats, ramp
+from anylight.matching.codes import CELLS
 
 ENOUGH_OTHERS = 12
 """With fewer other people than this, rendered heads help to say what is usual."""
@@ -42,23 +44,15 @@ class Cohort:
     @classmethod
     def among(cls, others: Floats, rendered: Floats) -> "Cohort":
         """From its cells' fits, (n, CELLS), to other people and, if they are few, to heads."""
-        count = len(others)
-        worth = _RENDERED_WORTH * max(1 - count / ENOUGH_OTHERS, 0)
-        guess = _real_from_rendered(rendered) if worth else np.zeros(others.shape[1])
-        mean = (others.sum(axis=0) + worth * guess) / (count + worth)
-        squares = np.square(others - mean).sum(axis=0) + 2 * worth * (0.03 + 0.17 * guess) ** 2
-        variance = squares / (max(count - 1, 0) + 2 * worth) * (1 + 1 / (count + worth))
-        # A cell's own variance is a noisy figure, so it is averaged with the whole face's.
-        variance = (variance + variance.mean()) / 2
-        return cls(mean, np.sqrt(np.maximum(variance, 0.03**2) * _clarity(float(mean.mean()))))
+        return cls(*_mean_and_spread(others, rendered))
 
     def z_scores(self, cells: Floats) -> Floats:
         """How far each cell fits better than usual, in spreads. One that does not has no vote."""
-        return np.asarray(np.clip((cells - self.mean) / self.spread, 0, _GREATEST_Z))
+        return np.asarray(((cells - self.mean) / self.spread).clip(0, _GREATEST_Z))
 
     def score(self, cells: Floats) -> Floats:
         """The root mean square z-score. Strangers get about 0.7."""
-        return np.asarray(np.sqrt(np.square(self.z_scores(cells)).mean(axis=-1)))
+        return np.asarray(np.sqrt(np.square(self.z_scores(cells)).sum(axis=-1) / CELLS))
 
 
 def confidence(score: float, chances: int) -> float:
@@ -73,18 +67,29 @@ def substance(cells: Floats, facelike: bool) -> float:
     A score is relative, so by chance even noise fits one person unusually well now and then.
     """
     best = best_agreement(cells) - (0 if facelike else _FOR_THINGS)
-    return float(np.interp(best, (_CHANCE, _SUBSTANTIAL), (0, 1)))
+    return float(ramp(best, _CHANCE, _SUBSTANTIAL))
 
 
 def best_agreement(cells: Floats) -> float:
-    return float(np.sort(cells)[-_BEST_CELLS:].mean())
+    return math.fsum(sorted(cells.tolist())[-_BEST_CELLS:]) / _BEST_CELLS
 
 
-def _clarity(usual: float) -> float:
-    """Widens the variance: in a clear picture, a stranger's cells rise and fall together."""
-    return max(usual / _USUAL_AGREEMENT, 0.8) * float(np.interp(usual, (0.095, 0.12), (1, 1.4)))
-
-
-def _real_from_rendered(rendered: Floats) -> Floats:
-    """A straight-line fit: real faces resemble each other more than they resemble the heads."""
-    return np.asarray(0.02 + 0.55 * rendered.mean(axis=0) + 0.4 * rendered.mean())
+@njit(cache=True, nogil=True)
+def _mean_and_spread(others: Floats, rendered: Floats) -> tuple[Floats, Floats]:
+    count = len(others)
+    worth = _RENDERED_WORTH * max(1 - count / ENOUGH_OTHERS, 0.0)
+    like_heads = rendered.mean() if worth else 0.0
+    mean, variance = np.empty(CELLS), np.empty(CELLS)
+    for cell in range(CELLS):
+        # A straight-line fit: real faces resemble each other more than they resemble the heads.
+        guess = 0.02 + 0.55 * rendered[:, cell].mean() + 0.4 * like_heads if worth else 0.0
+        mean[cell] = (others[:, cell].sum() + worth * guess) / (count + worth)
+        squares = 2 * worth * (0.03 + 0.17 * guess) ** 2
+        for fit in others[:, cell]:
+            squares += (fit - mean[cell]) ** 2
+        variance[cell] = squares / (max(count - 1, 0) + 2 * worth) * (1 + 1 / (count + worth))
+    # In a clear picture, a stranger's cells rise and fall together.
+    usual, whole = mean.mean(), variance.mean()
+    widening = max(usual / _USUAL_AGREEMENT, 0.8) * min(max(1 + 16 * (usual - 0.095), 1.0), 1.4)
+    # A cell's own variance is a noisy figure, so it is averaged with the whole face's.
+    return mean, np.sqrt(np.maximum((variance + whole) / 2, 0.03**2) * widening)

@@ -36,7 +36,7 @@ def neighbourhoods(
     """
     moved = np.rint(transforms @ (band.side * MOVEMENTS.reshape(-1, 4).T)).reshape(-1, CELLS, 2)
     room = band.corners[0, 0] - WIDTH // 2
-    moved = np.clip(moved.astype(np.intp), -room, room)
+    moved = moved.clip(-room, room).astype(np.intp)
     return _leads(words, templates, BANDS.index(band), band.corners + moved, 2 * band.stride), moved
 
 

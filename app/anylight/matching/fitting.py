@@ -48,11 +48,11 @@ class Codes:
 
     def cells(self, templates: Array, transforms: Floats) -> Floats:
         """How far each cell's agreement is above chance, from −0.5 to 0.5: (n, CELLS)."""
-        by_band = [
+        coarse, fine = (
             agreement(neighbourhoods(words, band, templates, transforms)[0])
             for words, band in zip((self.coarse, self.fine), BANDS, strict=True)
-        ]
-        return np.asarray(sum(shares.sum(axis=1) for shares in by_band) / (2 * len(BANDS)))
+        )
+        return np.asarray((coarse + fine).sum(axis=1) / 4)
 
     def exact_transform(self, templates: Array, transform: Floats) -> Floats:
         """`transform` on one face's templates, to a fraction of a pixel."""

@@ -12,8 +12,8 @@ from anylight.arrays import Floats
 
 FILE = files("anylight.recognition") / "calibration.json"
 
-Terms = Mapping[str, Floats | float]
-"""The inputs of a linear model, by name. Each has a value for every person, or one for all."""
+Terms = Mapping[str, Floats]
+"""The inputs of a linear model, by name. Each has a value for every person."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,5 +33,4 @@ def calibration() -> Calibration:
 
 
 def linear(coefficients: Mapping[str, float], terms: Terms) -> Floats:
-    weighed = (coefficients[name] * value for name, value in terms.items() if coefficients[name])
-    return np.asarray(sum(weighed))
+    return np.asarray(np.dot([coefficients[name] for name in terms], [*terms.values()]))

@@ -44,10 +44,10 @@ def terms(probe: Features, gallery: Gallery, cosines: Cosines, keys: Sequence[st
     capped = np.minimum(cosines.values, _ANOTHER_PERSON)
     probes_likeness = capped.sum() - np.minimum(cosines.of(keys), _ANOTHER_PERSON)
     return {
-        "constant": 1.0,
+        "constant": np.ones(len(keys)),
         **{f"both {flaw}": both[n] for n, flaw in enumerate((*OF_QUALITY, *WORN))},
         **{f"one {flaw}": one[n] for n, flaw in enumerate(OF_QUALITY)},
         "varied enrolment": 1 - np.linalg.norm([person.embedding for person in people], axis=1),
         "like the others": (probes_likeness - others * _USUAL_COSINE) / (others + _COHORT_PRIOR),
-        "others known": others / (others + _COHORT_PRIOR),
+        "others known": np.full(len(keys), others / (others + _COHORT_PRIOR)),
     }

@@ -111,7 +111,7 @@ def _texture(faces: Sequence[Face]) -> Floats:
     """Of the one that is least like a bare face: a mean would hide what only that one shows."""
     textures = np.array([codes_of(face).texture for face in faces])
     strangeness = anomalies(textures, reference().contrast).sum(axis=1).mean(axis=1)
-    strangest = (strangeness + patterned(textures)).argmax()
+    strangest = (strangeness + [patterned(one) for one in textures]).argmax()
     return np.asarray(textures[strangest], np.float16)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from anylight.arrays import Floats
 from anylight.matching.backdrop import subject_agrees
-from anylight.matching.codes import GRID
+from anylight.matching.codes import CELLS, GRID
 from anylight.matching.cohort import substance
 from anylight.matching.overlays import overlay
 from anylight.matching.reference import reference
@@ -84,16 +84,16 @@ def _terms(relit: Comparison, keys: Sequence[str], textures: Floats, fits: Float
     shares = votes / (votes.sum(axis=1, keepdims=True) + 1e-6)
     signed = fits.clip(-1.5, 1.5)
     around = cv2.blur(cohort.mean.reshape(GRID, GRID), (3, 3), borderType=cv2.BORDER_REPLICATE)
-    visible = np.clip(around.ravel(), _CHANCE, _PLAIN_FACE) - _CHANCE
+    visible = around.ravel().clip(_CHANCE, _PLAIN_FACE) - _CHANCE
     return {
-        "constant": 1.0,
+        "constant": np.ones(len(keys)),
         "score": np.log(relit.scores[rows] + 0.05),
-        "score of natural cells": np.log(np.sqrt((natural * votes).mean(axis=1)) + 0.05),
-        "fit of natural cells": (natural * signed).sum(axis=1) / (natural.sum(axis=1) + 3),
+        "score of natural cells": np.log(np.sqrt(np.vecdot(natural, votes) / CELLS) + 0.05),
+        "fit of natural cells": np.vecdot(natural, signed) / (natural.sum(axis=1) + 3),
         "fit of visible cells": signed @ visible / (visible.sum() + 0.2),
-        "votes from anomalies": ((1 - natural) * shares).sum(axis=1),
-        **dict(zip(_BOTH, shared.mean(axis=2).T, strict=True)),
-        **dict(zip(_VOTES, np.einsum("nkc,nc->kn", shared, shares), strict=True)),
+        "votes from anomalies": np.vecdot(1 - natural, shares),
+        **dict(zip(_BOTH, shared.sum(axis=2).T / CELLS, strict=True)),
+        **dict(zip(_VOTES, np.vecdot(shared, shares[:, None]).T, strict=True)),
     }
 
 

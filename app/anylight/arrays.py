@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -37,12 +38,23 @@ def pack(arrays: Mapping[str, Array]) -> bytes:
 def unpack(data: bytes) -> dict[str, Array]:
     """Open what `pack` wrote, as read-only views of `data`."""
     end = _LENGTH_BYTES + int.from_bytes(data[:_LENGTH_BYTES], "little")
-    arrays = {}
-    for name, dtype, shape in json.loads(data[_LENGTH_BYTES:end]):
-        start = _aligned(end)
-        arrays[name] = np.frombuffer(data, dtype, math.prod(shape), start).reshape(shape)
-        end = start + arrays[name].nbytes
-    return arrays
+    return {
+        name: np.ndarray(shape, dtype, data, start)
+        for name, shape, dtype, start in _layout(bytes(data[_LENGTH_BYTES:end]))
+    }
+
+
+@lru_cache(maxsize=256)
+def _layout(table: bytes) -> list[tuple[str, list[int], np.dtype[Any], int]]:
+    """Most models have the same."""
+    layout, end = [], _LENGTH_BYTES + len(table)
+    for name, kind, shape in json.loads(table):
+        start, dtype = _aligned(end), np.dtype(kind)
+        if dtype.hasobject:
+            raise ValueError("An array may not hold objects.")
+        layout.append((name, shape, dtype, start))
+        end = start + dtype.itemsize * math.prod(shape)
+    return layout
 
 
 def _aligned(length: int) -> int:

@@ -62,6 +62,20 @@ def test_the_list_is_alphabetical_paged_and_searchable(api):
     assert api.names(offset=10**30) == []
 
 
+@pytest.mark.parametrize("kind", ["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
+def test_order_and_search_ignore_accents_and_case(api, start_server, request, kind):
+    if kind == "postgres":
+        api = start_server(database_url=request.getfixturevalue("postgres_url")).api
+    names = ["Eli", "Émile", "Eva", "José", "jose", "Josh", "Łukasz", "Maja", "Øystein", "Zoë"]
+    for name in reversed(names):
+        json_of(api.post("/people", json={"name": name}), 201)
+    assert [name for n in range(0, 10, 4) for name in api.names(offset=n, limit=4)] == names
+    for search in ("jose", "JOSÉ", "Jose\u0301"):
+        assert api.names(search=search) == ["José", "jose"]
+    page = json_of(api.get("/people", params={"search": "É", "offset": 1, "limit": 1}))
+    assert ([person["name"] for person in page["people"]], page["total"]) == (["Émile"], 7)
+
+
 def test_a_rename_keeps_the_id_and_takes_nobodys_name(api):
     ada = api.enrol("ada", noise_png(0))["person_id"]
     api.enrol("ben", noise_png(1))

@@ -14,6 +14,10 @@ _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u202a\u202c\u2060"
 _BLANK = _INVISIBLE + "".join(filter(str.isspace, map(chr, range(0x3001))))
 _FILENAME_LENGTH = 255
+# Those of Latin, Greek, Cyrillic, Hebrew and Arabic. In other scripts a mark makes another letter.
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u0655\u0670]")
+# Unicode does not take these apart.
+_PLAIN_LETTERS = str.maketrans("øłđðħŧı’", "olddhti'") | str.maketrans({"æ": "ae", "œ": "oe"})
 
 
 def canonical(name: str) -> str:
@@ -25,6 +29,14 @@ def canonical(name: str) -> str:
         cause = f"The name holds U+{ord(found[0]):04X}, which is not text. Take it out."
         raise Invalid("invalid_name", cause)
     return unicodedata.normalize("NFC", name)
+
+
+def folded(text: str) -> str:
+    """Without accents or case, for searching and sorting."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
+    return unicodedata.normalize("NFC", bare.translate(_PLAIN_LETTERS))
 
 
 def new_name(name: str, max_length: int) -> str:

@@ -1,6 +1,5 @@
 """Listing, showing, adding, changing and erasing people."""
 
-import unicodedata
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -13,7 +12,7 @@ from anylight.gallery.errors import Conflict
 from anylight.gallery.learning import stored_features
 from anylight.gallery.lookup import collection_named, no_images, person_named
 from anylight.gallery.metadata import check as check_metadata
-from anylight.gallery.names import canonical, new_name, new_person_id
+from anylight.gallery.names import canonical, folded, new_name, new_person_id
 from anylight.gallery.snapshots import key_of
 from anylight.gallery.submissions import Identity
 from anylight.imaging import views
@@ -62,8 +61,8 @@ def page(
     """Some of the people whose names contain `search`, alphabetically, and how many there are."""
     snapshot = context.snapshots.current(collection)
     everyone = snapshot.alphabetical
-    if wanted := unicodedata.normalize("NFC", search).strip().casefold():
-        everyone = [person for person in everyone if wanted in person.name.casefold()]
+    if wanted := folded(search).strip():
+        everyone = [person for person in everyone if wanted in folded(person.name)]
     shown = everyone[offset : offset + limit]
     with context.database.reading() as connection:
         kept = metadata.of(connection, *shown)

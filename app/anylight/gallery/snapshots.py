@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from anylight.detection.face import Framing
 from anylight.gallery.errors import Conflict, NotFound, Unavailable
 from anylight.gallery.lookup import collection_made_by
-from anylight.gallery.names import canonical
+from anylight.gallery.names import canonical, folded
 from anylight.recognition.gallery import Gallery
 from anylight.recognition.person import PersonModel
 from anylight.recognition.svm import Svm
@@ -45,7 +45,7 @@ class Snapshot:
     @cached_property
     def alphabetical(self) -> list[Person]:
         everyone = [*self.people.values(), *self.without_images.values()]
-        return sorted(everyone, key=lambda person: (person.name.casefold(), person.name))
+        return sorted(everyone, key=lambda person: (folded(person.name), person.name))
 
     @cached_property
     def keys_by_id(self) -> dict[str, str]:

@@ -40,11 +40,11 @@ class Change(BaseModel):
 async def list_people(
     service: ServiceDep,
     collection: Collection = DEFAULT_COLLECTION,
-    search: Annotated[str, Query(description="Only names that contain this, in any case.")] = "",
+    search: Annotated[str, Query(description="Only names that contain this.")] = "",
     offset: Annotated[int, Query(ge=0, description="How many to skip.")] = 0,
     limit: Annotated[int, Query(ge=1, le=1000, description="How many to return.")] = 100,
 ) -> replies.People:
-    """In alphabetical order, a page at a time."""
+    """In alphabetical order, a page at a time. Order and search ignore accents and case."""
     context = service.context
     page, total = await service.read(people.page, context, collection, search, offset, limit)
     shown = [replies.Person.model_validate(vars(each.person) | vars(each)) for each in page]

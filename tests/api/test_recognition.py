@@ -88,6 +88,7 @@ def test_explain_draws_over_the_box(server, crops, method):
     assert pixels_of(b64decode(face["reconstruction"])).shape == patch.shape
     mask = pixels_of(b64decode(face["noise_mask"])) > 127
     assert mask[patch].mean() > 2 * mask[~patch].mean()
+    assert [(cue["cue"], cue["person"]) for cue in face["cues"]] == [("relit", "ada")]
 
 
 @pytest.mark.parametrize("level", [0, 128, 255])

@@ -74,7 +74,15 @@ class Decision(Reply):
     ] = None
 
 
+class Cue(Reply):
+    cue: Method = Field(description="`embedding` or `relit`.", examples=["relit"])
+    person: Name = Field(description="Whom it puts first. This is no decision.")
+    person_id: PersonId
+    confidence: Confidence
+
+
 class Face(Decision):
+    cues: Annotated[list[Cue] | None, _if_any("With explain: what each cue says alone.")] = None
     reconstruction: Annotated[
         Png | None, _if_any("With explain: the best candidate in this light.")
     ] = None

@@ -28,6 +28,13 @@ class Candidate(Reply):
     support: float | None = None
 
 
+class Cue(Reply):
+    cue: str
+    person: str
+    person_id: str
+    confidence: float
+
+
 class Face(Reply):
     box: Box
     person: str | None
@@ -36,6 +43,7 @@ class Face(Reply):
     reason: str | None = None
     reason_code: str | None = None
     candidates: list[Candidate] = []
+    cues: list[Cue] = []
     reconstruction: Base64Bytes | None = Field(default=None, repr=False)
     noise_mask: Base64Bytes | None = Field(default=None, repr=False)
 

@@ -1,7 +1,7 @@
 """Asking a collection who is in a picture, whether it is one person, and what is noise."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from anylight.arrays import Array
@@ -20,6 +20,7 @@ from anylight.recognition.cleaning import Cleaning
 from anylight.recognition.decision import RejectReason
 from anylight.recognition.gallery import Gallery
 from anylight.recognition.methods import METHODS, Method, available
+from anylight.recognition.opinions import opinions
 from anylight.recognition.pipeline import Query, Recognition
 from anylight.recognition.ranking import Candidate
 from anylight.recognition.scores import register, score
@@ -40,6 +41,8 @@ class FaceResult:
     views: dict[str, Array]
     """The explanation, drawn over the box, if it was asked for."""
     detection_score: float | None
+    cues: dict[Method, tuple[Person, float]] = field(default_factory=dict)
+    """With the explanation: whom each cue puts first, and its confidence."""
 
     @classmethod
     def of(
@@ -101,7 +104,7 @@ def recognise(
     picture, everyone = _look(context, gallery, upload, query)
     results = []
     for found in everyone:
-        views = {}
+        views, cues = {}, {}
         if explain and found.scores:
             best = found.candidates[0].key
             # The papers' methods explain the face as they ranked it.
@@ -109,7 +112,9 @@ def recognise(
             seen = ranker.explain(face, gallery[best])
             views["reconstruction"] = over_box(face, seen.reconstruction)
             views["noise_mask"] = over_box(face, seen.noise_mask)
-        results.append(FaceResult.of(found, people, views))
+            said = opinions(found.scores)
+            cues = {cue: (people[one.key], one.confidence) for cue, one in said.items()}
+        results.append(replace(FaceResult.of(found, people, views), cues=cues))
     return Scene(method, picture.width, picture.height, results)
 
 

@@ -245,6 +245,10 @@ def _face(result: FaceResult, door: bool) -> replies.Face:
         )
         for person, candidate in result.candidates.items()
     ]
+    cues = [
+        replies.Cue(cue=cue, person=person.name, person_id=person.id, confidence=confidence)
+        for cue, (person, confidence) in result.cues.items()
+    ]
     reject_reason = (
         RejectReason.NO_MATCH
         if door and result.reject_reason in _OF_THE_GALLERY
@@ -258,6 +262,7 @@ def _face(result: FaceResult, door: bool) -> replies.Face:
         reason=reject_reason and _REASONS[reject_reason],
         reason_code=reject_reason,
         candidates=None if door else candidates,
+        cues=cues or None,
         **_in_base64(result.views),
     )
 

@@ -12,13 +12,23 @@ const KEY_PROBLEMS = {
 export class Problem extends Error {
   constructor(details) {
     super(details.detail);
-    Object.assign(this, { code: details.code, refused: details.refused });
+    Object.assign(this, { code: details.code, refused: details.refused, boxes: details.boxes });
   }
 }
 
 export const collectionPath = (name) => `collections/${encodeURIComponent(name)}`;
 
-/** The reply's JSON, or its picture as a blob. `form` holds `files`, and perhaps a `person`. */
+/** Browsers take a name of dots in a path for a step up. */
+export function nameForPath(typed) {
+  const name = typed.trim().normalize();
+  if (/^\.{0,2}$/.test(name)) throw new Error("Give a name with more than spaces or dots in it.");
+  return name;
+}
+
+/**
+ * The reply's JSON, or its picture as a blob. `form` holds `files`, and perhaps a `person`.
+ * A read is given the `signal` of its scope. A write is given none, and so is seen through.
+ */
 export async function call(method, path, { query = {}, form, json, signal } = {}) {
   const url = new URL(path, location);
   url.search = new URLSearchParams(query);
@@ -29,11 +39,9 @@ export async function call(method, path, { query = {}, form, json, signal } = {}
       ...(key && { "X-API-Key": key }),
       ...(json && { "Content-Type": "application/json" }),
     };
-    const response = await fetch(url, { method, headers, body, signal }).catch((error) => {
-      throw signal?.aborted ? error : unreachable(form);
-    });
-    const isJson = response.headers.get("Content-Type")?.includes("json");
-    const reply = await (isJson && response.status !== 204 ? response.json() : response.blob());
+    const [response, reply] = await exchange(url, { method, headers, body, signal }).catch(() => []);
+    signal?.throwIfAborted();
+    if (!response) throw unreachable(form);
     if (response.ok) return reply;
     if (!reply.code) throw new Error(`The server, or a proxy before it, answered ${response.status}.`);
     if (!Object.hasOwn(KEY_PROBLEMS, reply.code)) throw new Problem(reply);
@@ -44,9 +52,15 @@ export async function call(method, path, { query = {}, form, json, signal } = {}
 export const thumbnail = (id, signal) =>
   call("GET", `images/${id}`, { query: { max_side: 320 }, signal });
 
-/** Browsers cannot show HEIC, TIFF or PGM, and the server knows which way is up. */
+/** Browsers cannot show HEIC, TIFF or PGM, and the server knows which way is up. No `side` is full size. */
 export const preview = (file, side, signal) =>
-  call("POST", "preview", { query: { max_side: side }, form: { files: [file] }, signal });
+  call("POST", "preview", { query: side && { max_side: side }, form: { files: [file] }, signal });
+
+async function exchange(url, request) {
+  const response = await fetch(url, request);
+  const isJson = response.headers.get("Content-Type")?.includes("json");
+  return [response, await (isJson && response.status !== 204 ? response.json() : response.blob())];
+}
 
 function formData({ person, files }) {
   const data = new FormData();

@@ -1,34 +1,27 @@
 // The demo: its one click, and its pictures to try.
 
 import { call } from "./api.js";
-import { $, fill, h, image } from "./dom.js";
+import { h, image } from "./dom.js";
 import { go } from "./place.js";
-import { act } from "./problems.js";
 
-const COLLECTION = "demo";
+export const DEMO = "demo";
 /** It shows best what a mask is for. */
-const FIRST = "cleo-covered.png";
+export const FIRST_SAMPLE = "cleo-covered.png";
 
-/** In the demo's collection, offer its pictures to `take`, and give the button to begin with. */
-export async function offerSamples({ name, people }, take, signal) {
-  const samples = $("samples");
-  if (name !== COLLECTION || !people) return fill(samples);
-  if (!samples.children.length) {
-    const { probes } = await call("GET", "demo", { signal });
-    fill(samples, await Promise.all(probes.map((filename) => sample(filename, take, signal))));
-  }
-  return [...samples.children].find((button) => button.file.name === FIRST);
+/** It takes a while, and whoever has gone elsewhere meanwhile is left there. */
+export async function startDemo(signal) {
+  await call("POST", "demo");
+  signal.throwIfAborted();
+  go("recognise", DEMO);
 }
 
-async function sample(filename, take, signal) {
-  const file = new File([await call("GET", `demo/${filename}`, { signal })], filename);
-  const [name, ...how] = filename.replace(".png", "").split("-");
+export async function fetchSamples(signal) {
+  const { probes } = await call("GET", "demo", { signal });
+  return Promise.all(probes.map(async (name) => new File([await call("GET", `demo/${name}`, { signal })], name)));
+}
+
+export function sampleButton(file, take) {
+  const [name, ...how] = file.name.replace(".png", "").split("-");
   const label = [h("strong", {}, name), how.length && h("span", {}, how.join(" "))];
   return h("button", { file, onclick: () => take(file) }, image(file), label);
 }
-
-$("start-demo").onclick = () =>
-  act($("start-demo"), async () => {
-    const { collection } = await call("POST", "demo");
-    go("recognise", collection.name);
-  });

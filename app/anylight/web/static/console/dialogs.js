@@ -1,24 +1,41 @@
-// Questions that wait for an answer.
+// Dialogs. Each is a new copy of its template, and closes with the scope that opened it.
 
-import { $ } from "./dom.js";
-import { clearProblems } from "./problems.js";
+import { copyOf, fill, partsOf } from "./dom.js";
+import { atEnd, within } from "./scope.js";
 
-/** Open a dialog, and give the value of the button that closed it. */
-export function ask(dialog) {
-  clearProblems();
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true });
+/** `closed` gives the value of the button that closed it, and `signal` is its own scope. */
+export function openDialog(name, parent) {
+  parent?.throwIfAborted();
+  const dialog = copyOf(name);
+  const scope = within(parent);
+  const closed = new Promise((resolve) => {
+    atEnd(scope.signal, () => {
+      dialog.close();
+      dialog.remove();
+      resolve(dialog.returnValue);
+    });
   });
+  const close = () => scope.abort();
+  dialog.onclose = close;
+  for (const button of dialog.querySelectorAll("[data-close]")) button.onclick = close;
+  document.body.append(dialog);
+  dialog.showModal();
+  return { $: partsOf(dialog), signal: scope.signal, closed, close };
 }
 
-export async function confirmDeletion(title, text) {
-  $("confirm-title").textContent = title;
-  $("confirm-text").textContent = `${text} This cannot be undone.`;
-  return (await ask($("confirm-dialog"))) === "delete";
-}
-
-for (const button of document.querySelectorAll("[data-close]")) {
-  button.onclick = () => button.closest("dialog").close();
+/**
+ * Whether to delete what `describe()` gives the `title` and `text` for. It is read before the
+ * question and again after it, so that what is agreed to is what is erased.
+ */
+export async function confirmDeletion(describe, signal) {
+  let question = await describe();
+  for (let changed = false; ; changed = true) {
+    const { $, closed } = openDialog("confirm", signal);
+    fill($("confirm-title"), question.title);
+    fill($("confirm-text"), changed && "This has just changed. ", question.text, " It cannot be undone.");
+    if (!(await closed)) return false;
+    const agreed = question;
+    question = await describe();
+    if (question.title === agreed.title && question.text === agreed.text) return true;
+  }
 }

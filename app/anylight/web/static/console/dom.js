@@ -1,6 +1,13 @@
 // Building the page. Strings become text nodes, so a name is never read as HTML.
 
-export const $ = (id) => document.getElementById(id);
+import { atEnd } from "./scope.js";
+
+export const byId = (id) => document.getElementById(id);
+
+/** Looks up ids in one page or dialog only, so late work cannot reach the copy that replaced it. */
+export const partsOf = (root) => (id) => root.querySelector(`#${id}`);
+
+export const copyOf = (name) => document.importNode(byId(`${name}-template`).content.firstElementChild, true);
 
 /** An element from `tag.class.class`, its properties and its children. Empty children are left out. */
 export function h(selector, properties, ...children) {
@@ -16,6 +23,18 @@ export function h(selector, properties, ...children) {
 export function fill(element, ...children) {
   element.replaceChildren(...children.flat().filter(Boolean));
 }
+
+/** Fill an element for as long as a scope lasts. */
+export function fillDuring(signal, element, ...children) {
+  signal.throwIfAborted();
+  fill(element, ...children);
+  atEnd(signal, () => fill(element));
+}
+
+export const reveal = (element) => element.scrollIntoView({ block: "nearest" });
+
+/** A name keeps its own direction of writing. */
+export const bdi = (name) => h("bdi", {}, name);
 
 export const note = (title, ...body) => h("p.note", {}, h("strong", {}, title), ...body);
 
@@ -33,14 +52,4 @@ export function image(blob, alt = "") {
     })
     .catch(() => (element.src = "static/console/no-picture.svg"));
   return element;
-}
-
-/** A function that cancels the work it last began, and gives the signal for the next. */
-export function latestOnly() {
-  let controller;
-  return () => {
-    controller?.abort();
-    controller = new AbortController();
-    return controller.signal;
-  };
 }

@@ -2,34 +2,39 @@
 
 const CLUTTER = /^(\.|thumbs\.db$|desktop\.ini$|@eadir$)|\.(aae|xmp)$/i;
 
-/** Call `take(files, folderName)` with whatever is chosen, or dropped or pasted on `page`. */
-export function receiveFiles({ page, button, input }, take) {
+export function onChoose(button, input, take) {
   button.onclick = () => input.click();
   input.onchange = () => {
     const files = [...input.files];
     input.value = ""; // Or choosing the same file again would go unnoticed.
     if (files.length) take(files);
   };
+}
 
-  // The whole window takes a drop: on a near miss the browser would leave for the file.
-  const whenShown = (type, handle) =>
-    addEventListener(type, (event) => {
-      const data = event.dataTransfer ?? event.clipboardData;
-      if (!data.types.includes("Files")) return;
-      event.preventDefault();
-      page.classList.toggle("dragging", type === "dragover");
-      if (page.checkVisibility()) handle?.(data);
-    });
-  whenShown("dragover");
-  whenShown("dragleave");
-  whenShown("paste", (data) => take([...data.files]));
-  whenShown("drop", async (data) => {
+/** While the scope lasts, call `take(files, { folder, target })` with what is dropped or pasted. */
+export function onDrop(take, signal) {
+  const receive = (type, handle) => {
+    const listener = (event) => {
+      const data = filesOf(event);
+      if (data && !document.querySelector("dialog[open]")) handle(data, event.target);
+    };
+    addEventListener(type, listener, { signal });
+  };
+  receive("paste", (data, target) => take([...data.files], { target }));
+  receive("drop", async (data, target) => {
     const entries = [...data.items].map((item) => item.webkitGetAsEntry());
     const folder = entries.find((entry) => entry?.isDirectory);
-    if (!folder) return take([...data.files]);
+    if (!folder) return take([...data.files], { target });
     if (entries.length > 1) throw severalFolders();
-    take(await filesIn(folder), folder.name);
+    const files = await filesIn(folder);
+    signal.throwIfAborted();
+    take(files, { folder: folder.name, target });
   });
+}
+
+function filesOf(event) {
+  const data = event.dataTransfer ?? event.clipboardData;
+  return data.types.includes("Files") && data;
 }
 
 async function filesIn(folder) {
@@ -47,4 +52,13 @@ function severalFolders() {
   return new Error(
     "Drop one person’s folder at a time. For a folder of people, run: anylight enroll FOLDER",
   );
+}
+
+// The whole window takes a drop: on a near miss the browser would leave for the file.
+for (const type of ["dragover", "dragleave", "drop", "paste"]) {
+  addEventListener(type, (event) => {
+    if (!filesOf(event)) return;
+    event.preventDefault();
+    document.body.classList.toggle("dragging", type === "dragover");
+  });
 }

@@ -1,7 +1,6 @@
 // The API key: taken from the link that `serve` prints, or asked for, and kept for this tab only.
 
-import { ask } from "./dialogs.js";
-import { $ } from "./dom.js";
+import { openDialog } from "./dialogs.js";
 
 let asking;
 
@@ -23,10 +22,8 @@ export async function replaceKey(refused, cause) {
 }
 
 async function askForKey(cause) {
+  const { $, closed } = openDialog("key");
   $("key-problem").textContent = cause;
-  const answer = await ask($("key-dialog"));
-  const key = $("key").value.trim();
-  $("key").value = "";
-  if (!answer) throw new Error("The server needs its key. Reload the page to enter it.");
-  sessionStorage.setItem("key", key);
+  if (!(await closed)) throw new Error("The server needs its key.");
+  sessionStorage.setItem("key", $("key").value.trim());
 }

@@ -1,73 +1,119 @@
 // The People page: everyone in the collection, a page at a time.
 
-import { call, thumbnail } from "./api.js";
-import { showCollection } from "./collections.js";
-import { $, counted, fill, h, image, latestOnly } from "./dom.js";
+import { call, collectionPath, thumbnail } from "./api.js";
+import { offerCollections, showFacts } from "./collections.js";
+import { bdi, counted, fill, h, image, partsOf } from "./dom.js";
 import { openPerson } from "./person.js";
-import { collectionName } from "./place.js";
-import { act } from "./problems.js";
+import { onPress, showProblem } from "./problems.js";
+import { atEnd, turns } from "./scope.js";
 import { showTraining } from "./training.js";
 
 const PAGE = 30;
-const list = $("people");
-const begin = latestOnly();
-let listing;
+const MOST_IN_A_CALL = 1000;
 
-export async function showPeople(collection, signal) {
-  showCollection(collection);
-  if (listing?.collection !== collection.name) {
-    $("search").value = "";
-    fill(list);
+export function peoplePage(root, collection) {
+  const $ = partsOf(root);
+  const list = $("people");
+  /** How many to show. They are always read from the first, so that nobody is skipped or doubled. */
+  let wanted = PAGE;
+
+  return async (summary, view) => {
+    const [nextListing, nextSummary] = [turns(view), turns(view)];
+    /** By what they show, so that a tile that has not changed keeps its picture and its focus. */
+    let tiles = new Map();
+    atEnd(view, () => fill(list));
+
+    async function listPeople() {
+      const signal = nextListing();
+      const search = $("search").value;
+      list.ariaBusy = "true";
+      try {
+        const { people, total } = await firstPeople({ collection: collection.name, search }, wanted, signal);
+        showTiles(people);
+        $("more-people").hidden = people.length >= total;
+        fill($("people-count"), tally(people.length, total, search));
+      } catch (error) {
+        if (signal.aborted) return;
+        showTiles([]);
+        $("more-people").hidden = true;
+        fill($("people-count"));
+        showProblem(error.message, listPeople);
+      }
+      list.ariaBusy = "false";
+    }
+
+    function showTiles(people) {
+      const focused = [...list.children].findIndex((item) => item.contains(document.activeElement));
+      const entries = people.map((person) => {
+        const key = JSON.stringify([person.id, person.name, person.images]);
+        return [key, tiles.get(key) ?? tile(person)];
+      });
+      tiles = new Map(entries);
+      fill(list, [...tiles.values()]);
+      if (focused >= 0) focusTile(focused, { preventScroll: true });
+    }
+
+    function focusTile(index, options) {
+      const item = list.children[Math.min(index, list.children.length - 1)];
+      (item?.firstChild ?? root.querySelector("h1")).focus(options);
+    }
+
+    function tile(person) {
+      const { name, images } = person;
+      const onclick = async () => {
+        const index = [...list.children].indexOf(item);
+        await openPerson(collection, person, refresh, view);
+        if (!item.isConnected) focusTile(index, { preventScroll: true });
+      };
+      const picture = image(images[0] && thumbnail(images[0].id, view));
+      const photos = h("span.hint", {}, counted(images.length, "photo"));
+      const item = h("li", {}, h("button", { title: name, onclick }, picture, bdi(name), photos));
+      return item;
+    }
+
+    function showSummary(current, signal) {
+      showFacts($, current);
+      showTraining($, current, refresh, signal);
+    }
+
+    async function refresh() {
+      const signal = nextSummary();
+      const [current] = await Promise.all([call("GET", collectionPath(collection.name), { signal }), listPeople()]);
+      signal.throwIfAborted();
+      showSummary(current, signal);
+    }
+
+    $("search").oninput = () => {
+      wanted = PAGE;
+      listPeople();
+    };
+    onPress($("more-people"), async () => {
+      const shown = list.children.length;
+      wanted = shown + PAGE;
+      await listPeople();
+      if (list.children.length > shown) focusTile(shown);
+    });
+    $("search").hidden = !summary.people;
+    if (!summary.people) $("search").value = "";
+    offerCollections($, collection, view);
+    showSummary(summary, nextSummary());
+    await listPeople();
+  };
+}
+
+async function firstPeople(filter, count, signal) {
+  const people = [];
+  for (let offset = 0; ; offset += MOST_IN_A_CALL) {
+    const limit = Math.min(count - offset, MOST_IN_A_CALL);
+    const page = await call("GET", "people", { query: { ...filter, offset, limit }, signal });
+    people.push(...page.people);
+    if (offset + limit >= Math.min(count, page.total)) return { people, total: page.total };
   }
-  $("search").hidden = !collection.people;
-  if (!collection.people) $("search").value = "";
-  await Promise.all([listAfresh(), showTraining(collection, signal)]);
 }
 
-function listAfresh() {
-  listing = { collection: collectionName(), search: $("search").value, signal: begin() };
-  return listFrom(0);
-}
-
-async function listFrom(offset) {
-  const { collection, search, signal } = listing;
-  const query = { collection, search, offset, limit: PAGE };
-  const { people, total } = await call("GET", "people", { query, signal });
-  const tiles = people.map((person) => tile(person, collection, signal));
-  // A closed dialog gives the focus back to its tile, which is about to be replaced.
-  const focused = list.contains(document.activeElement) && document.activeElement.id;
-  if (offset) list.append(...tiles);
-  else fill(list, tiles);
-  if (focused) ($(focused) ?? $("people-page").querySelector("h1")).focus();
-  $("more-people").hidden = list.children.length >= total;
-  fill($("people-count"), summary(list.children.length, total, search));
-}
-
-function tile({ id, name, images }, collection, signal) {
-  return h(
-    "li",
-    {},
-    h(
-      "button",
-      { id, title: name, onclick: () => openPerson(collection, id) },
-      image(images[0] && thumbnail(images[0].id, signal)),
-      h("bdi", {}, name),
-      h("span.hint", {}, counted(images.length, "photo")),
-    ),
-  );
-}
-
-function summary(shown, total, search) {
+function tally(shown, total, search) {
   const everyone = counted(total, "person", "people");
   if (total) return shown < total ? `${shown} of ${everyone}` : everyone;
   if (search) return `No name contains “${search}”.`;
   return ["Nobody is enrolled here yet. ", h("a", { href: "#enrol" }, "Enrol someone")];
 }
-
-$("search").oninput = listAfresh;
-$("more-people").onclick = () =>
-  act($("more-people"), async () => {
-    const offset = list.children.length;
-    await listFrom(offset);
-    list.children[offset]?.firstChild.focus();
-  });

@@ -1,6 +1,7 @@
 // What the Enrol page and a person's dialog both show: photos and advice.
 
 import { h, image, note } from "./dom.js";
+import { onPress } from "./problems.js";
 
 const TITLES = {
   looks_like_someone_else: "Check for a double",
@@ -12,10 +13,9 @@ const TITLES = {
 export const adviceNotes = (advice) =>
   advice.map(({ code, message }) => note(TITLES[code], message));
 
-/** A tile whose button, named `verb`, calls `remove(button)`. */
+/** A tile whose button, named `verb`, calls `remove()`. */
 export function photoTile(picture, filename, verb, remove) {
   const label = `${verb} ${filename}`;
   const button = h("button", { type: "button", ariaLabel: label, title: label }, "×");
-  button.onclick = () => remove(button);
-  return h("li", {}, image(picture), h("bdi", { title: filename }, filename), button);
+  return h("li", {}, image(picture), h("bdi", { title: filename }, filename), onPress(button, remove));
 }

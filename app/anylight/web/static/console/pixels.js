@@ -3,6 +3,8 @@
 import { h } from "./dom.js";
 
 const MAX_GAIN = 16;
+/** A view may have millions of pixels, and a sample of this many each way is enough. */
+const SAMPLE = 200;
 
 export const pngUrl = (base64) => `data:image/png;base64,${base64}`;
 
@@ -22,9 +24,8 @@ export async function gainFor(view) {
 async function greys(base64) {
   const picture = h("img", { src: pngUrl(base64) });
   await picture.decode();
-  const { naturalWidth: width, naturalHeight: height } = picture;
-  const context = new OffscreenCanvas(width, height).getContext("2d");
-  context.drawImage(picture, 0, 0);
-  const { data } = context.getImageData(0, 0, width, height);
+  const context = new OffscreenCanvas(SAMPLE, SAMPLE).getContext("2d");
+  context.drawImage(picture, 0, 0, SAMPLE, SAMPLE);
+  const { data } = context.getImageData(0, 0, SAMPLE, SAMPLE);
   return data.filter((_, index) => index % 4 === 0);
 }

@@ -7,9 +7,16 @@ export const collectionName = () =>
 
 export const pageName = () => location.hash.slice(1);
 
-export function go(page, collection = collectionName()) {
-  history.pushState(null, "", `?${new URLSearchParams({ collection })}#${page}`);
+export function go(page, collection, errand = null) {
+  history.pushState(errand, "", `?${new URLSearchParams({ collection })}#${page}`);
   redraw();
+}
+
+/** What `go` brought for this page to do. It is given once, and not again on going back. */
+export function takeErrand() {
+  const errand = history.state;
+  history.replaceState(null, "");
+  return errand;
 }
 
 /** Read the collections again, and show the page that the address names. */

@@ -1,11 +1,16 @@
 // Showing errors in words, wherever they are thrown.
 
-import { $, fill, h } from "./dom.js";
+import { byId, fill, h, reveal } from "./dom.js";
 
-export function showProblem(message) {
-  const place = document.querySelector("dialog[open] div.problem") ?? $("problem");
-  const dismiss = h("button", { type: "button", onclick: clearProblems }, "Dismiss");
-  fill(place, h("span", {}, message), dismiss);
+/** In the topmost dialog, or else above the page. */
+export function showProblem(message, retry) {
+  const place = [...document.querySelectorAll("dialog[open] div.problem")].at(-1) ?? byId("problem");
+  const onclick = () => {
+    clearProblems();
+    retry?.();
+  };
+  fill(place, h("span", {}, message), h("button", { type: "button", onclick }, retry ? "Try again" : "Dismiss"));
+  reveal(place);
 }
 
 export function clearProblems() {
@@ -13,7 +18,7 @@ export function clearProblems() {
 }
 
 /** Do what a button asks for, once at a time. It is never disabled, which would drop the focus. */
-export async function act(button, work) {
+async function act(button, work) {
   if (button.ariaBusy === "true") return;
   clearProblems();
   button.ariaBusy = "true";
@@ -22,6 +27,11 @@ export async function act(button, work) {
   } finally {
     button.ariaBusy = "false";
   }
+}
+
+export function onPress(button, work) {
+  button.onclick = () => act(button, work);
+  return button;
 }
 
 export function onSubmit(form, work) {

@@ -1,105 +1,57 @@
-// The Recognise page: one picture, asked of whichever method is chosen.
+// The Recognise page: which picture is in hand, and which method is asked about it.
 
-import { showAnswer, showInstead } from "./answer.js";
-import { call, preview, Problem } from "./api.js";
-import { offerSamples } from "./demo.js";
-import { $, h, latestOnly } from "./dom.js";
-import { receiveFiles } from "./files.js";
-import { collectionName } from "./place.js";
-import { act, clearProblems, showProblem } from "./problems.js";
-import { clearStage, markBox, showBoxes, showPicture } from "./stage.js";
-import { train } from "./training.js";
-import { useWebcam } from "./webcam.js";
+import { headline } from "./answer.js";
+import { takePhotos } from "./camera.js";
+import { DEMO, fetchSamples, FIRST_SAMPLE, sampleButton, startDemo } from "./demo.js";
+import { fill, fillDuring, partsOf } from "./dom.js";
+import { onChoose, onDrop } from "./files.js";
+import { clearProblems, onPress, showProblem } from "./problems.js";
+import { pose } from "./question.js";
+import { turns } from "./scope.js";
 
-const begin = latestOnly();
-/** The picture in hand: its `file`, the index of its chosen `face`, and whether it is `drawn`. */
-let probe;
-let shownFor;
+export function recognisePage(root, collection) {
+  const $ = partsOf(root);
+  if (!collection.embedded) for (const choice of root.querySelectorAll("[data-networks]")) choice.remove();
+  $("methods").querySelector("input").checked = true;
+  $("bench").classList.toggle("objects", !collection.faces);
+  /** The picture in hand: its `file`, the index of its chosen `face`, and its `stage` once drawn. */
+  let probe;
+  let samples;
 
-export async function showRecognise(collection, signal) {
-  $("welcome").hidden = collection.people > 0;
-  $("bench").hidden = !collection.people;
-  if (collection.name !== shownFor) forget();
-  shownFor = collection.name;
-  const sample = await offerSamples(collection, take, signal);
-  // People may have come or gone since the picture was last asked about.
-  if (collection.people && probe) await recognise();
-  else sample?.click();
+  return async ({ people }, signal) => {
+    $("welcome").hidden = people > 0;
+    $("bench").hidden = !people;
+    if (!people) return void onPress($("start-demo"), () => startDemo(signal));
+
+    const nextQuestion = turns(signal);
+    const ask = () => {
+      const method = $("methods").querySelector(":checked").value;
+      for (const button of $("samples").children) button.ariaPressed = button.file === probe?.file;
+      if (probe) return void pose({ $, collection, probe, method, again: ask, signal: nextQuestion() });
+      const invitation = headline("Who is it?", null, "Choose a picture to see the name, and the pixels behind it.");
+      fillDuring(nextQuestion(), $("verdict"), invitation);
+    };
+    const take = (file) => {
+      clearProblems();
+      probe = { file, face: 0 };
+      ask();
+    };
+    const takeFirst = (files) => {
+      take(files[0]);
+      if (files.length > 1) showProblem(`One picture at a time: this is ${files[0].name}.`);
+    };
+    onChoose($("probe-choose"), $("probe-file"), takeFirst);
+    onDrop(takeFirst, signal);
+    onPress($("probe-webcam"), () => takePhotos("Look straight at the camera.", take, signal));
+    $("methods").onchange = ask;
+    fill($("samples"));
+    ask(); // People may have come or gone since the picture was last asked about.
+
+    if (collection.name !== DEMO) return;
+    samples ??= await fetchSamples(signal);
+    const buttons = samples.map((file) => sampleButton(file, take));
+    fill($("samples"), buttons);
+    probe ??= { file: samples.find(({ name }) => name === FIRST_SAMPLE), face: 0 };
+    if (samples.includes(probe.file)) ask();
+  };
 }
-
-function forget() {
-  begin();
-  probe = undefined;
-  $("answer").ariaBusy = "false";
-  clearStage();
-  showInstead("Who is it?", "Choose a picture to see the name, and the pixels behind it.");
-}
-
-function take(file) {
-  clearProblems();
-  probe = { file, face: 0, drawn: false };
-  for (const button of $("samples").children) button.ariaPressed = button.file === file;
-  return recognise();
-}
-
-function recognise() {
-  return answering(async (signal) => {
-    const { file } = probe;
-    if (!probe.drawn) {
-      await showPicture(await preview(file, 1024, signal), file.name, signal);
-      probe.drawn = true;
-    }
-    const method = $("methods").querySelector(":checked").value;
-    const query = { collection: collectionName(), method, explain: true };
-    const reply = await call("POST", "recognize", { query, form: { files: [file] }, signal });
-    showBoxes(reply, (index) => answering((next) => explain(reply, index, next)));
-    if (reply.faces.length) await explain(reply, Math.min(probe.face, reply.faces.length - 1), signal);
-    else showInstead("No face found", "Use a picture in which a face looks at the camera.");
-  });
-}
-
-async function explain({ method, faces }, index, signal) {
-  probe.face = index;
-  markBox(index);
-  const [best] = faces[index].candidates;
-  const query = { collection: collectionName(), person: best?.person, face: index };
-  const form = { files: [probe.file] };
-  const cleaning = best && (await call("POST", "clean", { query, form, signal }));
-  await showAnswer(method, faces[index], cleaning, signal);
-}
-
-/** Run `work(signal)` in place of any under way. An old answer never stands by a new picture. */
-async function answering(work) {
-  const signal = begin();
-  $("answer").ariaBusy = "true";
-  try {
-    await work(signal);
-  } catch (error) {
-    if (signal.aborted) return;
-    if (probe.drawn) showBoxes({ faces: [] });
-    else clearStage();
-    if (error.code === "svm_not_trained") offerTraining();
-    else showInstead(error instanceof Problem ? "That did not work" : "No answer", error.message);
-  } finally {
-    if (!signal.aborted) $("answer").ariaBusy = "false";
-  }
-}
-
-function offerTraining() {
-  const button = h("button.primary", {}, "Train now");
-  button.onclick = () =>
-    act(button, async () => {
-      await train(collectionName());
-      $("methods").querySelector(":checked").focus();
-      if (probe) await recognise();
-    });
-  showInstead("svm needs training", "It has not been trained on the photos now enrolled.", button);
-}
-
-receiveFiles({ page: $("bench"), button: $("probe-choose"), input: $("probe-file") }, (files) => {
-  take(files[0]);
-  if (files.length > 1) showProblem(`One picture at a time: this is ${files[0].name}.`);
-});
-$("probe-webcam").onclick = () =>
-  act($("probe-webcam"), () => useWebcam("Look straight at the camera.", (shot) => void take(shot)));
-$("methods").onchange = () => probe && recognise();

@@ -1,50 +1,49 @@
-// The picture, with a box on each face and its noise tinted.
+// A picture, with a box on each face.
 
-import { $, fill, h, image } from "./dom.js";
+import { placed } from "./boxes.js";
+import { h, image } from "./dom.js";
+import { arrangeLabels, label } from "./labels.js";
 import { pngUrl } from "./pixels.js";
+import { atEnd } from "./scope.js";
 
-const stage = $("stage");
-
-export function clearStage() {
-  fill(stage);
-  stage.hidden = $("tint-choice").hidden = $("several-faces").hidden = true;
-  $("probe-prompt").hidden = false;
+/** The `element` that shows a preview, and the preview's `width` and `height`. */
+export async function stageOf(preview, alt) {
+  const bitmap = await createImageBitmap(preview);
+  const { width, height } = bitmap;
+  bitmap.close();
+  const element = h(width > 1.2 * height ? "div.stage.landscape" : "div.stage", {}, image(preview, alt));
+  element.style.setProperty("--aspect", width / height);
+  element.style.setProperty("--full-width", `${width}px`);
+  return { element, width, height };
 }
 
-export async function showPicture(preview, name, signal) {
-  const { width, height } = await createImageBitmap(preview);
-  signal.throwIfAborted();
-  stage.style.setProperty("--aspect", width / height);
-  stage.classList.toggle("landscape", width > 1.2 * height);
-  fill(stage, image(preview, name));
-  stage.hidden = false;
-  $("probe-prompt").hidden = true;
+/** Lay elements over a stage for as long as a scope lasts. */
+export function overlay(stage, elements, signal) {
+  const layer = h("div.layer", {}, elements);
+  const resizing = new ResizeObserver(() => arrangeLabels(layer));
+  stage.append(layer);
+  resizing.observe(layer);
+  atEnd(signal, () => {
+    resizing.disconnect();
+    layer.remove();
+  });
 }
 
-/** Draw a reply's faces. `choose(index)` is called when one is pressed. */
-export function showBoxes({ faces, width, height }, choose) {
-  const percent = (part, whole) => `${(100 * part) / whole}%`;
-  const boxes = faces.map(({ box, person, noise_mask: mask }, index) => {
-    const style = {
-      left: percent(box.x, width),
-      top: percent(box.y, height),
-      width: percent(box.width, width),
-      height: percent(box.height, height),
-    };
-    const name = person ?? "unknown";
-    const inside = box.y < 0.08 * height ? { bottom: "auto", top: 0 } : {};
+/** Draw `faces` in a picture of a `size`, as buttons that call `choose(index)`. It returns them. */
+export function drawFaces(stage, size, faces, choose, signal) {
+  const buttons = faces.map(({ box, name, mask }, index) => {
+    const ariaLabel = name ? `Face ${index + 1}: ${name}` : `Face ${index + 1}`;
     return h(
       "button.box",
-      { style, ariaLabel: `Face ${index + 1}: ${name}`, onclick: () => choose(index) },
+      { type: "button", style: placed(box, size), ariaLabel, ariaPressed: false, onclick: () => choose(index) },
       mask && h("span.tint", { style: { maskImage: `url(${pngUrl(mask)})` } }),
-      h("bdi", { style: inside }, name),
+      label(name, faces.length > 1 && index + 1),
     );
   });
-  fill(stage, stage.querySelector("img"), boxes);
-  $("several-faces").hidden = faces.length < 2;
-  $("tint-choice").hidden = !faces.some((face) => face.noise_mask);
+  overlay(stage, buttons, signal);
+  return buttons;
 }
 
-export function markBox(chosen) {
-  stage.querySelectorAll(".box").forEach((box, index) => (box.ariaPressed = index === chosen));
+export function markChosen(buttons, chosen) {
+  buttons.forEach((button, index) => (button.ariaPressed = index === chosen));
 }

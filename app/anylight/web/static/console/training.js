@@ -1,9 +1,8 @@
 // The state of a collection's SVM, and training it.
 
 import { call, collectionPath } from "./api.js";
-import { $ } from "./dom.js";
-import { redraw } from "./place.js";
-import { act } from "./problems.js";
+import { onPress } from "./problems.js";
+import { pause } from "./scope.js";
 
 const POLL_MS = 500;
 const STATES = {
@@ -16,25 +15,24 @@ const STAGES = { reading: "Reading people", fitting: "Fitting" };
 
 export const train = (collection) => call("POST", "train", { query: { collection } });
 
-/** Show the state, and follow a training wherever it was begun, until `signal` aborts. */
-export async function showTraining(collection, signal) {
+/** Show the state, and follow a training wherever it was begun. `ended()` follows one begun here. */
+export async function showTraining($, collection, ended, signal) {
   const button = $("train");
   const follow = async (summary) => {
-    show(summary);
+    show($, summary);
     while (summary.svm === "training" || button.ariaBusy === "true") {
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-      show((summary = await call("GET", collectionPath(collection.name), { signal })));
+      await pause(POLL_MS, signal);
+      show($, (summary = await call("GET", collectionPath(collection.name), { signal })));
     }
   };
-  button.onclick = () =>
-    act(button, async () => {
-      follow({ ...collection, svm: "training" });
-      await train(collection.name).finally(redraw);
-    });
+  onPress(button, async () => {
+    follow({ ...collection, svm: "training" });
+    await train(collection.name).finally(ended);
+  });
   await follow(collection);
 }
 
-function show({ svm, people, progress }) {
+function show($, { svm, people, progress }) {
   const bar = $("training-progress");
   bar.hidden = svm !== "training";
   if (progress) Object.assign(bar, { max: progress.total, value: progress.done });

@@ -1,39 +1,78 @@
-"""Headless Chromium, with no internet and with a rendered head before its webcam."""
+"""One headless browser with no internet: Chromium, or Firefox if ANYLIGHT_TEST_BROWSER says so."""
 
 import os
 import shutil
 
-import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from anylight.rendering import Head, Light, render_portrait
-from tests.web.pages import WEBCAM_HEAD, Console
+from tests.scenes import enrol_portraits
+from tests.web.pages import FIREFOX, Console
+from tests.web.webcam import Webcam
 
-_PATIENCE_MS = 60_000
+_PATIENCE_MS = 8_000
+# The first two look for devices on the network. The others double the cost of a tab.
+_UNWANTED = (
+    *("MediaRouter", "DialMediaRouteProvider"),
+    *(
+        "InitialWebUI",
+        "WebUIOmniboxPopup",
+        "WebUIOmniboxAimPopup",
+        "SpareRendererForSitePerProcess",
+    ),
+)
 
 
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    """It lasts a module only, as Playwright keeps an event loop running in this thread."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs chromium on the PATH")
-    film = tmp_path_factory.mktemp("webcam") / "head.y4m"
-    film.write_bytes(_film_of(render_portrait(Head(WEBCAM_HEAD), Light(0, 0))))
+@pytest.fixture(scope="package")
+def film(tmp_path_factory):
+    """The file that Chromium's webcam plays. It is read anew each time that the camera starts."""
+    Webcam.write(path := tmp_path_factory.mktemp("webcam") / "film.y4m", [])
+    return path
+
+
+@pytest.fixture(scope="package")
+def browser(film):
+    """It ends with this package, as Playwright keeps an event loop running in this thread."""
+    names = ("firefox-esr", "firefox") if FIREFOX else ("chromium", "chromium-browser")
+    if not (program := next(filter(None, map(shutil.which, names)), None)):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {names[0]} on the PATH")
     flags = [
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         "--no-proxy-server",
+        "--disable-background-networking",
+        "--disable-gpu",
+        "--disable-software-rasterizer",
+        f"--disable-features={','.join(_UNWANTED)}",
         "--use-fake-device-for-media-stream",
         f"--use-file-for-fake-video-capture={film}",
     ]
+    preferences = {
+        "network.dns.disabled": True,
+        "network.proxy.type": 0,
+        "permissions.default.camera": 2,  # Refused, as in Chromium.
+        "media.navigator.permission.disabled": False,
+        "media.navigator.streams.fake": True,
+    }
     expect.set_options(timeout=_PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+        if FIREFOX:
+            yield playwright.firefox.launch(
+                channel="moz-firefox", executable_path=program, firefox_user_prefs=preferences
+            )
+        else:
+            yield playwright.chromium.launch(executable_path=program, args=flags)
+
+
+@pytest.fixture(scope="package")
+def context(browser):
+    """The console keeps nothing outside its tab, so tests can share the rest, and its cache."""
+    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+        context.set_default_timeout(_PATIENCE_MS)
+        yield context
 
 
 @pytest.fixture
-def page(browser):
+def page(context):
     """A tab that fails its test on a script error, a breach of policy or a call to another host."""
     faults = []
 
@@ -45,9 +84,7 @@ def page(browser):
         if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
             faults.append(request.url)
 
-    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
-        context.set_default_timeout(_PATIENCE_MS)
-        page = context.new_page()
+    with context.new_page() as page:
         page.on("console", check_message)
         page.on("request", check_request)
         page.on("pageerror", faults.append)
@@ -58,8 +95,7 @@ def page(browser):
 @pytest.fixture
 def console(page, server, collection):
     """The console on a new collection of whole images."""
-    page.add_init_script(f"sessionStorage.setItem('key', '{server.key}')")
-    return Console(page, server.url, collection)
+    return Console(page, server.url, collection, server.key)
 
 
 @pytest.fixture
@@ -74,8 +110,20 @@ def faces_console(api, collection, console):
     return console
 
 
-def _film_of(portrait):
-    grey = np.rint(16 + portrait * (219 / 255)).astype(np.uint8)
-    height, width = grey.shape
-    header = f"YUV4MPEG2 W{width} H{height} F5:1 Ip A1:1 C420jpeg\nFRAME\n"
-    return header.encode() + grey.tobytes() + b"\x80" * (grey.size // 2)
+@pytest.fixture(scope="package")
+def _door(server):
+    enrol_portraits(server.api, "door of the console", ada=5, ben=7)
+    return "door of the console"
+
+
+@pytest.fixture
+def door_console(page, server, _door):
+    """The console on the portraits of ada (head 5) and ben (head 7), which no test changes."""
+    return Console(page, server.url, _door, server.key)
+
+
+@pytest.fixture
+def webcam(page, film):
+    yield Webcam(page, film)
+    if not FIREFOX:
+        page.context.clear_permissions()

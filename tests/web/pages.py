@@ -1,13 +1,25 @@
 """The console as a user works it."""
 
+import os
 from base64 import b64decode
 from io import BytesIO
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-WEBCAM_HEAD = 5
+from anylight.imaging.views import png
+from tests.scenes import scene
+
+FIREFOX = os.environ.get("ANYLIGHT_TEST_BROWSER") == "firefox"
+needs_dragging = pytest.mark.skipif(FIREFOX, reason="only Chromium lets a test drag files in")
+PHONE = {"width": 360, "height": 560}
+
+
+def group_png(left, right):
+    """Two heads, by their seeds."""
+    return png(scene((left, 40), (right, 280)))
 
 
 def files(**by_stem):
@@ -29,18 +41,34 @@ def expect_drawn(image):
 
 
 class Console:
-    def __init__(self, page, url, collection="default"):
+    def __init__(self, page, url, collection="default", key=None):
+        if key:
+            page.add_init_script(f"if (location.host) sessionStorage.setItem('key', '{key}')")
         self.page = page
+        self.collection = collection
         self.address = f"{url}/?collection={collection}"
         self.verdict = page.locator("#verdict")
         self.name = self.verdict.get_by_role("heading")
         self.candidates = page.get_by_role("rowheader")
         self.people = page.locator("#people bdi")
         self.problem = page.locator("#problem")
+        self.boxes = page.locator("button.box")
+        self.question = page.get_by_role("alertdialog")
 
     def open(self, tab):
         self.page.goto(f"{self.address}#{tab}")
         expect(self.page.locator(f"#{tab}-page")).to_be_visible()
+
+    def follow(self, link):
+        self.page.get_by_role("link", name=link, exact=True).click()
+        expect(self.page.locator(f"#{link.lower()}-page")).to_be_visible()
+
+    def change_collection(self, name):
+        self.page.get_by_role("combobox").select_option(name)
+
+    def faces_from_the_left(self, count):
+        expect(self.boxes).to_have_count(count)
+        return sorted(self.boxes.all(), key=lambda box: box.bounding_box()["x"])
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -64,7 +92,7 @@ class Console:
             devtools.send("Input.dispatchDragEvent", {"type": step, "x": 99, "y": 99, "data": data})
 
     def confirm(self):
-        self.page.get_by_role("alertdialog").get_by_role("button", name="Delete").click()
+        self.question.get_by_role("button", name="Delete").click()
 
     def view(self, title):
         """The PNG that one of the four views shows."""

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.data import crop_png
 from tests.web.pages import expect_drawn
+from tests.web.traffic import failing
 
 
 @pytest.mark.usefixtures("two_people")
@@ -31,14 +31,38 @@ def test_a_person_is_shown_renamed_and_loses_a_photo(console, page, api):
     assert len(api.get("/people/Ada Lovelace").json()["images"]) == 4
 
 
-def test_people_come_a_page_at_a_time(console, api):
-    for name in (names := [f"{number:02}" for number in range(31)]):
-        api.enrol(name, crop_png(5))
+def test_people_come_a_page_at_a_time_and_keep_their_place(console, page, api):
+    for name in (names := [f"{number:02}" for number in range(1, 34)]):
+        api.post("/people", json={"name": name})
     console.open("people")
     expect(console.people).to_have_text(names[:30])
+    api.post("/people", json={"name": "00"})
     console.press("Show more")
-    expect(console.people).to_have_text(names)
+    expect(console.people).to_have_text(["00", *names])
     expect(console.button("Show more")).to_be_hidden()
+
+    page.get_by_title("33").click()
+    console.type_name("34")
+    console.press("Rename")
+    expect(console.people).to_have_text(["00", *names[:-1], "34"])
+    console.press("Delete person")
+    console.confirm()
+    expect(console.people).to_have_text(["00", *names[:-1]])
+    expect(page.get_by_title("32")).to_be_focused()
+    expect(page.get_by_title("32")).to_be_in_viewport()
+
+
+def test_accents_neither_hide_nor_misplace_a_name(console, page, api):
+    for name in (names := ["Émile", "Eva", "José", "Zoe"]):
+        api.post("/people", json={"name": name})
+    console.open("people")
+    expect(console.people).to_have_text(names)
+    with failing(page, "/people"):
+        page.get_by_role("searchbox").fill("jose")
+        expect(console.problem).to_contain_text("did not answer")
+    expect(console.people).to_have_count(0)
+    console.press("Try again")
+    expect(console.people).to_have_text(["José"])
 
 
 @pytest.mark.usefixtures("two_people")

@@ -4,7 +4,7 @@ import { NEAR, NEEDED, percent, shortBy } from "./confidence.js";
 import { bdi, h } from "./dom.js";
 
 const CONFIDENCE = "The chance that a stranger would fit nobody in this collection this well.";
-const CUES = { embedding: "A neural network’s view of the face", relit: "Fine detail, in the same light" };
+const CUES = { embedding: "A neural network’s view", relit: "Fine detail, lit alike" };
 const RANKED_BY = {
   fused: "fused weighs the embedding and relit, each by how much it can see.",
   embedding: "embedding compares what a neural network makes of the two faces. It decides without relit.",

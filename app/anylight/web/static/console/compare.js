@@ -95,7 +95,7 @@ export function comparePage(root) {
   }
 
   for (const { id } of sides) {
-    onChoose($(`${id}-choose`), $(`${id}-file`), (files) => receive(files, { target: $(`${id}-side`) }));
+    onChoose($(`${id}-choose`), (files) => receive(files, { target: $(`${id}-side`) }));
   }
   return (_, signal) => {
     nextQuestion = turns(signal);

@@ -99,7 +99,7 @@ export function enrolPage(root, collection) {
   }
 
   fill($("enrol-collection"), collection.name);
-  onChoose($("enrol-choose"), $("enrol-files"), stage);
+  onChoose($("enrol-choose"), stage);
   $("enrol-other").onclick = () => {
     startOver();
     nameField.focus();

@@ -31,7 +31,7 @@ export async function views(face, cleaning) {
     [cleaning.input, gain, "As it came"],
     [face.reconstruction, gain, ...relit, " in this light"],
     [face.noise_mask, 1, `Black is trusted: ${Math.round(100 * trusted)}%`],
-    [cleaning.cleaned, Math.min(gain, cleanedGain), "With the noise filled in"],
+    [cleaning.cleaned, Math.min(gain, cleanedGain), "Noise filled in"],
   ].map(([base64, brightness, ...caption], index) => {
     const style = { filter: `brightness(${brightness})` };
     return figure(h("img", { src: pngUrl(base64), alt: TITLES[index], style }), TITLES[index], ...caption);

@@ -1,13 +1,18 @@
 // The ways that files come in: chosen, dropped or pasted.
 
+import { h } from "./dom.js";
+
 const CLUTTER = /^(\.|thumbs\.db$|desktop\.ini$|@eadir$)|\.(aae|xmp)$/i;
 
-export function onChoose(button, input, take) {
-  button.onclick = () => input.click();
-  input.onchange = () => {
-    const files = [...input.files];
-    input.value = ""; // Or choosing the same file again would go unnoticed.
-    if (files.length) take(files);
+export function onChoose(button, take, { multiple = true } = {}) {
+  let input;
+  button.onclick = () => {
+    // A new one each time, or choosing the same file again would go unnoticed.
+    input?.remove();
+    input = h("input", { type: "file", multiple, hidden: true });
+    input.onchange = ({ target }) => target.files.length && take([...target.files]);
+    button.after(input);
+    input.click();
   };
 }
 

@@ -24,6 +24,6 @@ export async function replaceKey(refused, cause) {
 async function askForKey(cause) {
   const { $, closed } = openDialog("key");
   $("key-problem").textContent = cause;
-  if (!(await closed)) throw new Error("The server needs its key.");
+  if (!(await closed)) throw Object.assign(new Error("The server needs its key."), { code: "key_required" });
   sessionStorage.setItem("key", $("key").value.trim());
 }

@@ -3,6 +3,9 @@
 import { grown, overlap } from "./boxes.js";
 import { bdi, h } from "./dom.js";
 
+/** The width of a box's outline, in pixels. */
+const EDGE = 2;
+
 /** Where there is no room for the name, the number stands alone. */
 export const label = (name, number) => h("span.label", {}, number && h("b", {}, `${number}`), name && bdi(name));
 
@@ -21,7 +24,7 @@ export function arrangeLabels(layer) {
     const others = faces.filter((other) => other.box !== box).map((other) => other.box);
     const free = (size, obstacles) =>
       spotsAround(box, size, bounds).find((spot) => ![...taken, ...obstacles].some((it) => overlap(spot, it)));
-    const reserved = others.map((other) => grown(other, 0, whole.height));
+    const reserved = others.map((other) => grown(other, 0, whole.height + EDGE));
     const roomy = free(whole, reserved);
     const spot = roomy ?? free(number, others) ?? free(number, []);
     element.classList.toggle("short", !roomy);
@@ -34,7 +37,7 @@ export function arrangeLabels(layer) {
 
 /** Above, below, then inside. Each is flush with one side of the box, and within the picture. */
 function spotsAround(box, { width, height }, bounds) {
-  const columns = [box.left, box.right - width].map((x) => Math.max(bounds.left, Math.min(x, bounds.right - width)));
-  const outside = [box.top - height, box.bottom].filter((y) => y >= bounds.top && y + height <= bounds.bottom);
+  const columns = [box.left - EDGE, box.right + EDGE - width].map((x) => Math.max(bounds.left, Math.min(x, bounds.right - width)));
+  const outside = [box.top - height - EDGE, box.bottom + EDGE].filter((y) => y >= bounds.top && y + height <= bounds.bottom);
   return [...outside, box.top].flatMap((y) => columns.map((x) => ({ x, y, width, height })));
 }

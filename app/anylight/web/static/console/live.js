@@ -16,6 +16,8 @@ const BETWEEN_FRAMES = 100;
 const AFTER_A_FAILURE = 1000;
 const TOO_OLD = 3000;
 const PATIENCE = 20_000;
+/** Trying again would not help with these. */
+const LASTING = ["collection_not_found", "key_required"];
 
 export function livePage(root, collection) {
   const $ = partsOf(root);
@@ -24,10 +26,10 @@ export function livePage(root, collection) {
   let view;
   let open;
   const list = new VisitList($, async (visit, photo) => {
-    const name = await nameFace(collection, photo, view);
-    if (name === undefined) return;
-    visit.person ??= name;
-    open?.close(visit);
+    const enrolled = await nameFace(collection, photo, view);
+    if (!enrolled || visit.person !== null) return;
+    if (open) open.identify(visit, enrolled);
+    else visit.name(enrolled);
     list.update(open?.visits ?? []);
   });
 
@@ -69,6 +71,7 @@ export function livePage(root, collection) {
         tell(late ? "The server is too slow for names on the picture. Visits are still listed." : "Watching.");
       } catch (error) {
         signal.throwIfAborted();
+        if (LASTING.includes(error.code)) throw error;
         visits.lose();
         monitor.clear();
         list.update(visits.visits);
@@ -95,14 +98,13 @@ export function livePage(root, collection) {
       tell(on ? "Waiting for the camera…" : "The camera is off.");
       if (!on || document.hidden) return;
       try {
-        video.srcObject = await openCamera(running);
+        const stream = (video.srcObject = await openCamera(running));
+        stream.getTracks()[0].onended = () => stop("The camera has stopped. Check that it is connected.");
+        video.hidden = false;
+        await watch(running);
       } catch (error) {
         if (!running.aborted) stop(error.message);
-        return;
       }
-      video.hidden = false;
-      video.srcObject.getTracks()[0].onended = () => stop("The camera has stopped. Check that it is still connected.");
-      await watch(running);
     }
 
     function stop(cause) {

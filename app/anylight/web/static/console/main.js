@@ -46,7 +46,7 @@ async function show() {
     fillDuring(signal, byId("page"), root);
     const heading = root.querySelector("h1");
     document.title = `${heading.textContent} · Anylight`;
-    if (lastShown && lastShown !== name) heading.focus();
+    if (lastShown && (lastShown !== name || document.activeElement === document.body)) heading.focus();
     lastShown = name;
     await enter(summary, signal);
   } catch (error) {

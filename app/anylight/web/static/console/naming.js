@@ -6,7 +6,7 @@ import { fill, h, image } from "./dom.js";
 import { INSIST, personCalled, refusalNote, send, success } from "./enrolment.js";
 import { onPress, onSubmit } from "./problems.js";
 
-/** Once it is closed and nothing is under way, it gives the name that was enrolled, if any. */
+/** Once it is closed and nothing is under way, it gives the server's reply if it enrolled. */
 export async function nameFace(collection, photo, parent) {
   const { $, signal, closed } = openDialog("naming", parent);
   fill($("naming-photo"), image(preview(photo, 320, signal), "The picture to enrol"));
@@ -21,7 +21,7 @@ export async function nameFace(collection, photo, parent) {
       const insist = onPress(h("button", { type: "button" }, INSIST), () => (sending = enrol(person, true)));
       return fill($("naming-outcome"), refusalNote(refusal), refusal.code === "another_person" && insist);
     }
-    enrolled = reply.person;
+    enrolled = reply;
     const { heading, advice } = success([reply]);
     fill($("naming-outcome"), heading, advice);
     $("naming-fields").hidden = $("naming-submit").hidden = true;

@@ -49,7 +49,14 @@ export function peoplePage(root, collection) {
         return [key, tiles.get(key) ?? tile(person)];
       });
       tiles = new Map(entries);
-      fill(list, [...tiles.values()]);
+      // Tiles that stay are not touched, or the browser would lose its place among them.
+      const items = new Set(tiles.values());
+      for (const item of [...list.children]) if (!items.has(item)) item.remove();
+      let next = list.firstElementChild;
+      for (const item of items) {
+        if (item === next) next = next.nextElementSibling;
+        else list.insertBefore(item, next);
+      }
       if (focused >= 0) focusTile(focused, { preventScroll: true });
     }
 

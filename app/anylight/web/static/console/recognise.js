@@ -16,7 +16,7 @@ export function recognisePage(root, collection) {
   $("bench").classList.toggle("objects", !collection.faces);
   /** The picture in hand: its `file`, the index of its chosen `face`, and its `stage` once drawn. */
   let probe;
-  let samples;
+  let samples = [];
 
   return async ({ people }, signal) => {
     $("welcome").hidden = people > 0;
@@ -40,18 +40,17 @@ export function recognisePage(root, collection) {
       take(files[0]);
       if (files.length > 1) showProblem(`One picture at a time: this is ${files[0].name}.`);
     };
-    onChoose($("probe-choose"), $("probe-file"), takeFirst);
+    onChoose($("probe-choose"), takeFirst, { multiple: false });
     onDrop(takeFirst, signal);
     onPress($("probe-webcam"), () => takePhotos("Look straight at the camera.", take, signal));
     $("methods").onchange = ask;
-    fill($("samples"));
+    const offerSamples = () => fill($("samples"), samples.map((file) => sampleButton(file, take)));
+    offerSamples();
     ask(); // People may have come or gone since the picture was last asked about.
 
-    if (collection.name !== DEMO) return;
-    samples ??= await fetchSamples(signal);
-    const buttons = samples.map((file) => sampleButton(file, take));
-    fill($("samples"), buttons);
-    probe ??= { file: samples.find(({ name }) => name === FIRST_SAMPLE), face: 0 };
-    if (samples.includes(probe.file)) ask();
+    if (collection.name !== DEMO || samples.length) return;
+    samples = await fetchSamples(signal);
+    offerSamples();
+    if (!probe) take(samples.find(({ name }) => name === FIRST_SAMPLE));
   };
 }

@@ -1,4 +1,4 @@
-// From a camera's frames to visits, by the rules of `anylight watch`.
+// From a camera's frames to visits, much as `anylight watch` does it.
 //
 // The server keeps nothing between calls. So earlier frames are sent again, and a track that holds
 // a visit's face in one of them goes on with that visit. Place alone never links two faces.
@@ -18,6 +18,9 @@ class Visit {
   person = null;
   personId = null;
   looks = 0;
+  inView = false;
+  /** It turned out to be part of another visit. */
+  merged = false;
   recent = [];
 
   /** It takes over the `tries` of an unknown face that was just lost, and may be the same. */
@@ -37,6 +40,10 @@ class Visit {
   get reminders() {
     if (this.person !== null || !this.inView) return [];
     return this.settling || Number.isInteger(Math.log2(this.looks + 1)) ? this.sightings : this.recent.slice(-1);
+  }
+
+  name({ person, person_id: personId }) {
+    return Object.assign(this, { person, personId });
   }
 
   saw(sighting) {
@@ -91,13 +98,16 @@ export class OpenVisits {
     for (const visit of this.visits) visit.inView = false;
   }
 
-  /** Its face, if it is still there, begins another visit. */
-  close(visit) {
-    visit.inView = false;
+  /** One person has one visit at a time. It gives the visit that they go on with. */
+  identify(visit, decision) {
+    const namesake = this.visits.find((other) => other.personId === decision.person_id);
+    if (!namesake || !this.visits.includes(visit)) return visit.name(decision);
+    visit.merged = true;
     this.visits = this.visits.filter((other) => other !== visit);
+    return namesake.name(decision);
   }
 
-  /** Each has its `track`, its `sighting` in the frame, its `best` one, and the visits it is `tied` to. */
+  /** Each has its `track`, its `sighting` in the frame, its `best` of those `sent`, and its `tied` visits. */
   async #facesIn(frame, reminders) {
     const earlier = [...new Set(reminders.map((sighting) => sighting.frame))].sort((a, b) => a.time - b.time);
     const sent = [...earlier.slice(-MOST_REMINDERS), frame];
@@ -112,8 +122,8 @@ export class OpenVisits {
       const within = (wanted) => sightings.find((sighting) => sighting.frame === wanted);
       const shared = (known) => within(known.frame) && holdsCentre(known.box, within(known.frame).box);
       const tied = this.visits.filter((visit) => visit.sightings.some(shared));
-      const compared = (visit) => tied.includes(visit) && sent.includes(visit.best.frame);
-      return within(frame) ? [{ track, sighting: within(frame), best: within(sent[track.best_frame]), tied, compared }] : [];
+      const [sighting, best] = [within(frame), within(sent[track.best_frame])];
+      return sighting ? [{ track, sighting, best, tied, sent }] : [];
     });
   }
 
@@ -124,16 +134,14 @@ export class OpenVisits {
     const taken = present.includes(namesake);
     let visit = tied.find((other) => other.person === null && !present.includes(other));
     // Somebody who is named and has not left is no stranger, so this is not another try.
-    if (!visit && !taken && (namesake?.inView || tied.includes(namesake))) return named(namesake, track);
+    if (!visit && !taken && (namesake?.inView || tied.includes(namesake))) return namesake.name(track);
 
     visit ??= this.#begin(sighting);
-    if (face.compared(visit)) visit.best = face.best;
+    // A frame is the best only if it has beaten the best so far.
+    if (face.sent.includes(visit.best.frame)) visit.best = face.best;
     if (!visit.convincedBy(track) || taken) return visit;
-    if (!namesake) return named(Object.assign(visit, { best: sighting }), track);
-    // One person has one visit at a time.
-    visit.merged = true;
-    this.close(visit);
-    return named(namesake, track);
+    visit.best = sighting;
+    return this.identify(visit, track);
   }
 
   #begin(sighting) {
@@ -146,4 +154,3 @@ export class OpenVisits {
 }
 
 const names = ({ track }, visit) => track.person_id !== null && track.person_id === visit.personId;
-const named = (visit, track) => Object.assign(visit, { person: track.person, personId: track.person_id });

@@ -87,7 +87,7 @@ def page(context):
     with context.new_page() as page:
         page.on("console", check_message)
         page.on("request", check_request)
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error.message))
         yield page
     assert faults == []
 

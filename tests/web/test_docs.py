@@ -6,11 +6,17 @@ from tests.data import crop_png
 from tests.web.pages import expect_drawn, files
 
 
+def type_into(field, text):
+    """In Firefox, React notices a key but not a `fill`."""
+    field.fill(text[:-1])
+    field.press(text[-1])
+
+
 def try_out(page, operation, collection):
     block = page.locator(f".opblock[id$='-{operation}']")
     block.locator(".opblock-summary-control").click()
     block.get_by_role("button", name="Try it out").click()
-    block.get_by_placeholder("collection").fill(collection)
+    type_into(block.get_by_placeholder("collection"), collection)
     return block
 
 
@@ -24,14 +30,14 @@ def expect_status(block, status):
 def test_it_authorises_enrols_several_files_and_shows_the_panel(page, server, api, collection):
     page.goto(f"{server.url}/docs")
     enroll = try_out(page, "enroll", collection)
-    enroll.get_by_placeholder("person").fill("ada")
+    type_into(enroll.get_by_placeholder("person"), "ada")
     photos = {f"ada{n}": crop_png(5, azimuth) for n, azimuth in enumerate((0, -20, 20))}
     enroll.get_by_label("Choose one or more files").set_input_files(files(**photos))
     expect_status(enroll, 401)
 
     page.get_by_role("button", name="Authorize", exact=True).click()
     dialog = page.locator(".modal-ux")
-    dialog.get_by_role("textbox").fill(server.key)
+    type_into(dialog.get_by_role("textbox"), server.key)
     dialog.get_by_role("button", name="Apply credentials").click()
     dialog.get_by_text("Close", exact=True).click()
     expect_status(enroll, 201)

@@ -14,10 +14,14 @@ const RANKED_BY = {
 };
 
 export function headline(title, badge, ...words) {
-  return [h("div.row", {}, h("h2", { dir: "auto" }, title), badge), words.length && h("p.hint", {}, ...words)];
+  return [
+    h("div.row", {}, h("h2", { dir: "auto" }, title), badge),
+    words.length && h("p.hint", {}, ...words),
+  ];
 }
 
-export const sureBadge = (confidence, title) => h("span.badge.named", { title }, `${percent(confidence)} confidence`);
+export const sureBadge = (confidence, title) =>
+  h("span.badge.named", { title }, `${percent(confidence)} confidence`);
 export const nearBadge = () => h("span.badge", {}, "A near miss");
 
 export function verdict({ person, confidence, reason, reason_code: code, candidates }) {
@@ -26,7 +30,14 @@ export function verdict({ person, confidence, reason, reason_code: code, candida
   if (confidence < NEAR) return headline("unknown", null, reason);
   const advice = code === "no_match" ? "If it is them, enrol more photos taken by this camera." : reason;
   const closest = bdi(candidates[0].person);
-  return headline("unknown", nearBadge(), "It may be ", closest, `: they reach ${shortBy(confidence, "a name")} `, advice);
+  return headline(
+    "unknown",
+    nearBadge(),
+    "It may be ",
+    closest,
+    `: they reach ${shortBy(confidence, "a name")} `,
+    advice,
+  );
 }
 
 export function cues(face, { faces, embedded }) {

@@ -49,8 +49,7 @@ export async function call(method, path, { query = {}, form, json, signal } = {}
   }
 }
 
-export const thumbnail = (id, signal) =>
-  call("GET", `images/${id}`, { query: { max_side: 320 }, signal });
+export const thumbnail = (id, signal) => call("GET", `images/${id}`, { query: { max_side: 320 }, signal });
 
 /** Browsers cannot show HEIC, TIFF or PGM, and the server knows which way is up. No `side` is full size. */
 export const preview = (file, side, signal) =>

@@ -2,6 +2,7 @@
 
 import { openDialog } from "./dialogs.js";
 import { h } from "./dom.js";
+import { onPress } from "./problems.js";
 import { atEnd, within } from "./scope.js";
 
 const CAUSES = {
@@ -43,13 +44,13 @@ export async function takePhotos(firstHint, take, parent) {
   const { $, signal, closed, close } = openDialog("webcam", camera.signal);
   $("webcam").srcObject = stream;
   $("webcam-status").textContent = firstHint;
-  $("shoot").onclick = async () => {
+  onPress($("shoot"), async () => {
     const { file } = await frameOf($("webcam"), 0.95);
     signal.throwIfAborted();
     const hint = take(file);
     if (hint) $("webcam-status").textContent = hint;
     else close();
-  };
+  });
   await closed;
   camera.abort();
 }

@@ -33,14 +33,21 @@ export function comparePage(root) {
     fillDuring(signal, $("compare-actions"));
     try {
       await Promise.all(sides.filter(({ photo }) => photo).map((side) => draw(side, signal)));
-      if (!sides.every(({ photo }) => photo)) return say("Same person?", null, "Choose two photos. Neither is stored.");
+      if (!sides.every(({ photo }) => photo))
+        return say("Same person?", null, "Choose two photos. Neither is stored.");
       const { match, confidence, reason } = await compare(signal);
       if (match) say("The same person", sureBadge(confidence, CONFIDENCE));
       else if (confidence < NEAR) say("No match", null, reason);
-      else say("No match", nearBadge(), `They may be one person: they reach ${shortBy(confidence, "a match")} ${reason}`);
+      else
+        say(
+          "No match",
+          nearBadge(),
+          `They may be one person: they reach ${shortBy(confidence, "a match")} ${reason}`,
+        );
     } catch (error) {
       if (signal.aborted) return;
-      const group = error.code === "several_faces" && sides.find(({ title }) => error.message.startsWith(title));
+      const group =
+        error.code === "several_faces" && sides.find(({ title }) => error.message.startsWith(title));
       if (group) {
         group.photo.boxes = error.boxes;
         offerFaces(group, signal);
@@ -77,9 +84,14 @@ export function comparePage(root) {
   async function compare(signal) {
     const query = { min_confidence: NEEDED };
     for (const { id, photo } of sides) if (photo.face !== undefined) query[`${id}_face`] = photo.face;
-    const reply = await call("POST", "compare", { query, form: { files: sides.map(({ photo }) => photo.file) }, signal });
+    const reply = await call("POST", "compare", {
+      query,
+      form: { files: sides.map(({ photo }) => photo.file) },
+      signal,
+    });
     sides.forEach(({ photo: { stage, boxes } }, index) => {
-      if (!boxes) overlay(stage.element, h("div.box.named", { style: placed(reply.boxes[index], stage) }), signal);
+      if (!boxes)
+        overlay(stage.element, h("div.box.named", { style: placed(reply.boxes[index], stage) }), signal);
     });
     return reply;
   }
@@ -90,7 +102,8 @@ export function comparePage(root) {
     const aimed = sides.find(({ id }) => $(`${id}-side`).contains(target));
     if (files.length > 1) sides.forEach((side, index) => take(side, files[index]));
     else take(aimed ?? sides.find(({ photo }) => !photo) ?? sides[1], files[0]);
-    if (files.length > 2) showProblem(`Two photos at a time: these are ${files[0].name} and ${files[1].name}.`);
+    if (files.length > 2)
+      showProblem(`Two photos at a time: these are ${files[0].name} and ${files[1].name}.`);
     ask();
   }
 

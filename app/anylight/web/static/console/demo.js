@@ -17,7 +17,9 @@ export async function startDemo(signal) {
 
 export async function fetchSamples(signal) {
   const { probes } = await call("GET", "demo", { signal });
-  return Promise.all(probes.map(async (name) => new File([await call("GET", `demo/${name}`, { signal })], name)));
+  return Promise.all(
+    probes.map(async (name) => new File([await call("GET", `demo/${name}`, { signal })], name)),
+  );
 }
 
 export function sampleButton(file, take) {

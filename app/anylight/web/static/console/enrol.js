@@ -62,8 +62,10 @@ export function enrolPage(root, collection) {
       for await (const batch of send(collection, person, files, force)) {
         const { reply } = batch;
         outcome.refused.push(...reply.refused);
-        if (reply.person) outcome.accepted.push(reply);
-        if (reply.person) outcome.person = { id: reply.person_id, name: reply.person };
+        if (reply.person) {
+          outcome.accepted.push(reply);
+          outcome.person = { id: reply.person_id, name: reply.person };
+        }
         for (const file of batch.files) {
           const photo = photos[files.indexOf(file)];
           const code = reply.refused.find(({ filename }) => filename === file.name)?.code;
@@ -71,7 +73,7 @@ export function enrolPage(root, collection) {
           if (code === "several_faces") staging.lookForGroup(photo);
           else staging.remove(photo);
         }
-        fill($("enrolment"), report(outcome));
+        fill($("enrolment"), card(outcome));
       }
     } finally {
       // Photos that are left are still this person's. Otherwise the form is free for the next.
@@ -82,7 +84,7 @@ export function enrolPage(root, collection) {
     reveal($("enrolment"));
   }
 
-  function report({ person, accepted, refused, doubted }) {
+  function card({ person, accepted, refused, doubted }) {
     const insist = onPress(h("button", {}, INSIST), () => enrol(person, doubted, true));
     const refusals = [...refused.map(refusalNote), doubted.length && h("div.row", {}, insist)];
     if (!accepted.length) return h("div.card.stack", {}, h("h2", {}, "Nothing was enrolled"), refusals);

@@ -46,17 +46,24 @@ export async function views(face, cleaning) {
 export function regions(cleaning, size) {
   const found = cleaning.regions.toSorted((a, b) => b.area - a.area);
   const outlines = found.map(({ box }, index) =>
-    h("div.box.region", { style: placed(box, size), ariaHidden: true }, index < LISTED_REGIONS && label("", index + 1)),
+    h(
+      "div.box.region",
+      { style: placed(box, size), ariaHidden: true },
+      index < LISTED_REGIONS && label("", index + 1),
+    ),
   );
   const items = found.slice(0, LISTED_REGIONS).map(({ box, area }) => {
     const place = `${box.width} × ${box.height} at (${box.x}, ${box.y})`;
     return h("li", {}, place, h("span.hint", {}, ` · ${counted(area, "pixel")}`));
   });
-  const count = found.length ? counted(found.length, "region differs", "regions differ") : "No region differs";
+  const count = found.length
+    ? counted(found.length, "region differs", "regions differ")
+    : "No region differs";
   const words = [
     h("h3", {}, `${count} from `, bdi(cleaning.compared_with)),
     h("ol.regions", {}, items),
-    found.length > items.length && h("p.hint", {}, `These are the ${items.length} largest. All are outlined.`),
+    found.length > items.length &&
+      h("p.hint", {}, `These are the ${items.length} largest. All are outlined.`),
   ];
   return { outlines, words };
 }

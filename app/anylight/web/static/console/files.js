@@ -1,6 +1,7 @@
 // The ways that files come in: chosen, dropped or pasted.
 
 import { h } from "./dom.js";
+import { report } from "./problems.js";
 
 const CLUTTER = /^(\.|thumbs\.db$|desktop\.ini$|@eadir$)|\.(aae|xmp)$/i;
 
@@ -21,11 +22,11 @@ export function onDrop(take, signal) {
   const receive = (type, handle) => {
     const listener = (event) => {
       const data = filesOf(event);
-      if (data && !document.querySelector("dialog[open]")) handle(data, event.target);
+      if (data && !document.querySelector("dialog[open]")) handle(data, event.target).catch(report);
     };
     addEventListener(type, listener, { signal });
   };
-  receive("paste", (data, target) => take([...data.files], { target }));
+  receive("paste", async (data, target) => take([...data.files], { target }));
   receive("drop", async (data, target) => {
     const entries = [...data.items].map((item) => item.webkitGetAsEntry());
     const folder = entries.find((entry) => entry?.isDirectory);
@@ -45,7 +46,7 @@ function filesOf(event) {
 async function filesIn(folder) {
   const reader = folder.createReader();
   const entries = [];
-  for (let batch; (batch = await new Promise(reader.readEntries.bind(reader))).length; ) {
+  for (let batch; (batch = await new Promise(reader.readEntries.bind(reader))).length;) {
     entries.push(...batch.filter((entry) => !CLUTTER.test(entry.name)));
   }
   if (entries.some((entry) => entry.isDirectory)) throw severalFolders();
@@ -54,9 +55,7 @@ async function filesIn(folder) {
 }
 
 function severalFolders() {
-  return new Error(
-    "Drop one person’s folder at a time. For a folder of people, run: anylight enroll FOLDER",
-  );
+  return new Error("Drop one person’s folder at a time. For a folder of people, run: anylight enroll FOLDER");
 }
 
 // The whole window takes a drop: on a near miss the browser would leave for the file.

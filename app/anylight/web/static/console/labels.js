@@ -7,7 +7,8 @@ import { bdi, h } from "./dom.js";
 const EDGE = 2;
 
 /** Where there is no room for the name, the number stands alone. */
-export const label = (name, number) => h("span.label", {}, number && h("b", {}, `${number}`), name && bdi(name));
+export const label = (name, number) =>
+  h("span.label", {}, number && h("b", {}, `${number}`), name && bdi(name));
 
 export function arrangeLabels(layer) {
   const labels = [...layer.querySelectorAll(".label")];
@@ -23,7 +24,9 @@ export function arrangeLabels(layer) {
   for (const { element, box, whole, number } of faces) {
     const others = faces.filter((other) => other.box !== box).map((other) => other.box);
     const free = (size, obstacles) =>
-      spotsAround(box, size, bounds).find((spot) => ![...taken, ...obstacles].some((it) => overlap(spot, it)));
+      spotsAround(box, size, bounds).find(
+        (spot) => ![...taken, ...obstacles].some((it) => overlap(spot, it)),
+      );
     const reserved = others.map((other) => grown(other, 0, whole.height + EDGE));
     const roomy = free(whole, reserved);
     const spot = roomy ?? free(number, others) ?? free(number, []);
@@ -37,7 +40,11 @@ export function arrangeLabels(layer) {
 
 /** Above, below, then inside. Each is flush with one side of the box, and within the picture. */
 function spotsAround(box, { width, height }, bounds) {
-  const columns = [box.left - EDGE, box.right + EDGE - width].map((x) => Math.max(bounds.left, Math.min(x, bounds.right - width)));
-  const outside = [box.top - height - EDGE, box.bottom + EDGE].filter((y) => y >= bounds.top && y + height <= bounds.bottom);
+  const columns = [box.left - EDGE, box.right + EDGE - width].map((x) =>
+    Math.max(bounds.left, Math.min(x, bounds.right - width)),
+  );
+  const outside = [box.top - height - EDGE, box.bottom + EDGE].filter(
+    (y) => y >= bounds.top && y + height <= bounds.bottom,
+  );
   return [...outside, box.top].flatMap((y) => columns.map((x) => ({ x, y, width, height })));
 }

@@ -68,7 +68,9 @@ export function livePage(root, collection) {
         const numbered = faces.map((face) => ({ ...face, number: list.numberOf(face.visit) }));
         if (late) monitor.clear();
         else monitor.show(canvas, numbered);
-        tell(late ? "The server is too slow for names on the picture. Visits are still listed." : "Watching.");
+        tell(
+          late ? "The server is too slow for names on the picture. Visits are still listed." : "Watching.",
+        );
       } catch (error) {
         signal.throwIfAborted();
         if (LASTING.includes(error.code)) throw error;
@@ -112,7 +114,8 @@ export function livePage(root, collection) {
       showProblem(cause);
     }
 
-    video.onresize = () => $("monitor").style.setProperty("--aspect", video.videoWidth / video.videoHeight || 4 / 3);
+    video.onresize = () =>
+      $("monitor").style.setProperty("--aspect", video.videoWidth / video.videoHeight || 4 / 3);
     $("live-switch").onclick = () => {
       clearProblems();
       run(!wanted);

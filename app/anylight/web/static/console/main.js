@@ -33,7 +33,8 @@ async function show() {
   takeKeyFromLink();
   const signal = nextView();
   const name = Object.hasOwn(BUILDERS, pageName()) ? pageName() : "recognise";
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+  for (const link of document.querySelectorAll("nav a"))
+    link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
   chooser.value = collectionName();
   try {
     const [{ collections }, health] = await Promise.all([

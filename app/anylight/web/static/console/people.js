@@ -85,7 +85,10 @@ export function peoplePage(root, collection) {
 
     async function refresh() {
       const signal = nextSummary();
-      const [current] = await Promise.all([call("GET", collectionPath(collection.name), { signal }), listPeople()]);
+      const [current] = await Promise.all([
+        call("GET", collectionPath(collection.name), { signal }),
+        listPeople(),
+      ]);
       signal.throwIfAborted();
       showSummary(current, signal);
     }

@@ -5,7 +5,7 @@ import { confirmDeletion, openDialog } from "./dialogs.js";
 import { counted, fill, h, image } from "./dom.js";
 import { adviceNotes, photoTile } from "./photos.js";
 import { go } from "./place.js";
-import { onPress, onSubmit } from "./problems.js";
+import { onPress, onSubmit, report } from "./problems.js";
 import { turns } from "./scope.js";
 
 /** It calls `changed()` whenever the list behind it is out of date, and ends when it is closed. */
@@ -19,7 +19,7 @@ export async function openPerson(collection, { id, name }, changed, parent) {
     call("GET", path, { query, signal: scope }).catch((error) => {
       if (error.code !== "person_not_found") throw error;
       close();
-      changed();
+      changed().catch(report);
       throw new Error(`“${name}” has been deleted meanwhile.`);
     });
 
@@ -86,6 +86,6 @@ export async function openPerson(collection, { id, name }, changed, parent) {
     await leave();
   });
   showName(name);
-  load();
+  load().catch(report);
   await closed;
 }

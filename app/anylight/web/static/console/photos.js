@@ -10,8 +10,7 @@ const TITLES = {
   lit_alike: "Next: vary the light",
 };
 
-export const adviceNotes = (advice) =>
-  advice.map(({ code, message }) => note(TITLES[code], message));
+export const adviceNotes = (advice) => advice.map(({ code, message }) => note(TITLES[code], message));
 
 /** A tile whose button, named `verb`, calls `remove()`. */
 export function photoTile(picture, filename, verb, remove) {

@@ -9,8 +9,17 @@ export function showProblem(message, retry) {
     clearProblems();
     retry?.();
   };
-  fill(place, h("span", {}, message), h("button", { type: "button", onclick }, retry ? "Try again" : "Dismiss"));
+  fill(
+    place,
+    h("span", {}, message),
+    h("button", { type: "button", onclick }, retry ? "Try again" : "Dismiss"),
+  );
   reveal(place);
+}
+
+/** Work that was cut short by the end of its scope has nothing to tell. */
+export function report(error) {
+  if (error.name !== "AbortError") showProblem(error.message);
 }
 
 export function clearProblems() {
@@ -24,6 +33,8 @@ async function act(button, work) {
   button.ariaBusy = "true";
   try {
     await work();
+  } catch (error) {
+    report(error);
   } finally {
     button.ariaBusy = "false";
   }
@@ -41,7 +52,4 @@ export function onSubmit(form, work) {
   };
 }
 
-addEventListener("unhandledrejection", (event) => {
-  event.preventDefault();
-  if (event.reason.name !== "AbortError") showProblem(event.reason.message);
-});
+addEventListener("unhandledrejection", (event) => report(event.reason));

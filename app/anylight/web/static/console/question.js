@@ -28,7 +28,8 @@ export async function pose(question) {
     ]);
     signal.throwIfAborted();
     if (reply.faces.length) showFaces(question, reply);
-    else if (collection.faces) say(question, "No face found", "Use a picture in which a face looks at the camera.");
+    else if (collection.faces)
+      say(question, "No face found", "Use a picture in which a face looks at the camera.");
     else say(question, "Nothing to see", "The picture is one flat colour. Check the camera and the light.");
   } catch (error) {
     if (signal.aborted) return;
@@ -76,7 +77,11 @@ function showFaces(question, reply) {
     for (const buttons of [boxes, legend]) markChosen(buttons, index);
     showFace(question, reply, index, nextFace());
   };
-  const faces = reply.faces.map(({ box, person, noise_mask: mask }) => ({ box, name: person ?? "unknown", mask }));
+  const faces = reply.faces.map(({ box, person, noise_mask: mask }) => ({
+    box,
+    name: person ?? "unknown",
+    mask,
+  }));
   const boxes = drawFaces(probe.stage, reply, faces, choose, signal);
   // It repeats the boxes for the eye and the finger, so the keyboard passes it by.
   const legend = faces.map(({ name }, index) =>

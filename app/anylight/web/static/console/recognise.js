@@ -28,7 +28,11 @@ export function recognisePage(root, collection) {
       const method = $("methods").querySelector(":checked").value;
       for (const button of $("samples").children) button.ariaPressed = button.file === probe?.file;
       if (probe) return void pose({ $, collection, probe, method, again: ask, signal: nextQuestion() });
-      const invitation = headline("Who is it?", null, "Choose a picture to see the name, and the pixels behind it.");
+      const invitation = headline(
+        "Who is it?",
+        null,
+        "Choose a picture to see the name, and the pixels behind it.",
+      );
       fillDuring(nextQuestion(), $("verdict"), invitation);
     };
     const take = (file) => {
@@ -44,7 +48,11 @@ export function recognisePage(root, collection) {
     onDrop(takeFirst, signal);
     onPress($("probe-webcam"), () => takePhotos("Look straight at the camera.", take, signal));
     $("methods").onchange = ask;
-    const offerSamples = () => fill($("samples"), samples.map((file) => sampleButton(file, take)));
+    const offerSamples = () =>
+      fill(
+        $("samples"),
+        samples.map((file) => sampleButton(file, take)),
+      );
     offerSamples();
     ask(); // People may have come or gone since the picture was last asked about.
 

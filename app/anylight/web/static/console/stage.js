@@ -35,7 +35,13 @@ export function drawFaces(stage, size, faces, choose, signal) {
     const ariaLabel = name ? `Face ${index + 1}: ${name}` : `Face ${index + 1}`;
     return h(
       "button.box",
-      { type: "button", style: placed(box, size), ariaLabel, ariaPressed: false, onclick: () => choose(index) },
+      {
+        type: "button",
+        style: placed(box, size),
+        ariaLabel,
+        ariaPressed: false,
+        onclick: () => choose(index),
+      },
       mask && h("span.tint", { style: { maskImage: `url(${pngUrl(mask)})` } }),
       label(name, faces.length > 1 && index + 1),
     );

@@ -4,6 +4,7 @@ import { call, preview } from "./api.js";
 import { faceOf } from "./cutting.js";
 import { bdi, h, image, reveal } from "./dom.js";
 import { photoTile } from "./photos.js";
+import { report } from "./problems.js";
 import { turns, within } from "./scope.js";
 import { drawFaces, markChosen, stageOf } from "./stage.js";
 
@@ -56,15 +57,20 @@ export class Staging {
     signal.throwIfAborted();
     const boxes = reply.faces.map(({ box }) => box);
     const nextChoice = turns(signal);
-    const choose = async (index) => {
+    const choose = (index) => {
       markChosen(buttons, index);
       photo.cut = faceOf(file, boxes, index, nextChoice());
       photo.tile.querySelector("img").replaceWith(image(photo.cut));
-      await photo.cut;
+      photo.cut.catch(report);
     };
     const faces = reply.faces.map(({ box, person }) => ({ box, name: person }));
     const buttons = drawFaces(element, reply, faces, choose, signal);
-    const caption = h("figcaption.note", {}, bdi(file.name), ` shows ${faces.length} faces. Press the one to enrol.`);
+    const caption = h(
+      "figcaption.note",
+      {},
+      bdi(file.name),
+      ` shows ${faces.length} faces. Press the one to enrol.`,
+    );
     photo.picker = h("figure.picker.stack.tight", {}, caption, element);
     this.$("pickers").append(photo.picker);
     if (this.$("pickers").children.length === 1) reveal(photo.picker);

@@ -1,7 +1,7 @@
 // The state of a collection's SVM, and training it.
 
 import { call, collectionPath } from "./api.js";
-import { onPress } from "./problems.js";
+import { onPress, report } from "./problems.js";
 import { pause } from "./scope.js";
 
 const POLL_MS = 500;
@@ -16,7 +16,7 @@ const STAGES = { reading: "Reading people", fitting: "Fitting" };
 export const train = (collection) => call("POST", "train", { query: { collection } });
 
 /** Show the state, and follow a training wherever it was begun. `ended()` follows one begun here. */
-export async function showTraining($, collection, ended, signal) {
+export function showTraining($, collection, ended, signal) {
   const button = $("train");
   const follow = async (summary) => {
     show($, summary);
@@ -26,10 +26,10 @@ export async function showTraining($, collection, ended, signal) {
     }
   };
   onPress(button, async () => {
-    follow({ ...collection, svm: "training" });
+    follow({ ...collection, svm: "training" }).catch(report);
     await train(collection.name).finally(ended);
   });
-  await follow(collection);
+  follow(collection).catch(report);
 }
 
 function show($, { svm, people, progress }) {

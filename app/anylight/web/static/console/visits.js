@@ -39,7 +39,9 @@ class Visit {
   /** An unknown face brings all its evidence, but ever more seldom. A named one needs none. */
   get reminders() {
     if (this.person !== null || !this.inView) return [];
-    return this.settling || Number.isInteger(Math.log2(this.looks + 1)) ? this.sightings : this.recent.slice(-1);
+    return this.settling || Number.isInteger(Math.log2(this.looks + 1))
+      ? this.sightings
+      : this.recent.slice(-1);
   }
 
   name({ person, person_id: personId }) {
@@ -76,7 +78,9 @@ export class OpenVisits {
     const reminders = this.visits.flatMap((visit) => visit.reminders);
     let faces = await this.#facesIn(frame, reminders);
     // A face that is not named on its own may be somebody who has just turned away, or come back.
-    const missing = this.visits.filter((visit) => !faces.some((face) => face.tied.includes(visit) || names(face, visit)));
+    const missing = this.visits.filter(
+      (visit) => !faces.some((face) => face.tied.includes(visit) || names(face, visit)),
+    );
     const recalled = missing.map((visit) => visit.best).filter((best) => !reminders.includes(best));
     const searching = recalled.length > 0 && faces.some((face) => !face.track.person && !face.tied.length);
     if (searching) faces = await this.#facesIn(frame, [...recalled, ...reminders]);

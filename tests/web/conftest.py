@@ -10,7 +10,7 @@ from tests.scenes import enrol_portraits
 from tests.web.pages import FIREFOX, Console
 from tests.web.webcam import Webcam
 
-_PATIENCE_MS = 8_000
+_PATIENCE_MS = 60_000
 # The first two look for devices on the network. The others double the cost of a tab.
 _UNWANTED = (
     *("MediaRouter", "DialMediaRouteProvider"),

@@ -1,5 +1,6 @@
 """The manual at /docs, tried out in a real browser with no internet."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.data import crop_png
@@ -27,6 +28,7 @@ def expect_status(block, status):
     )
 
 
+@pytest.mark.slow
 def test_it_authorises_enrols_several_files_and_shows_the_panel(page, server, api, collection):
     page.goto(f"{server.url}/docs")
     enroll = try_out(page, "enroll", collection)

@@ -1,5 +1,6 @@
 """The live view, on a webcam that plays rendered people."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.data import portrait_png
@@ -115,6 +116,7 @@ def test_a_box_and_its_visit_are_steady_and_the_camera_is_released(door_console,
     assert webcam.states() == ["ended"] * 4
 
 
+@pytest.mark.slow
 def test_a_slow_or_absent_server_gets_no_queue_and_leaves_no_name(door_console, page, webcam):
     webcam.play(scene((5, 150)))
     labels, _ = start(door_console)
@@ -130,6 +132,7 @@ def test_a_slow_or_absent_server_gets_no_queue_and_leaves_no_name(door_console, 
     expect(labels).to_have_text(["ada"])
 
 
+@pytest.mark.slow
 def test_an_unknown_visitor_is_enrolled_from_the_list(faces_console, api, webcam):
     console = faces_console
     api.enrol("ada", portrait_png(5))

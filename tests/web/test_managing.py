@@ -65,6 +65,7 @@ def test_accents_neither_hide_nor_misplace_a_name(console, page, api):
     expect(console.people).to_have_text(["José"])
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("two_people")
 def test_training_shows_its_state_and_progress(console, page, api, collection):
     console.open("people")

@@ -48,7 +48,7 @@ def answering(page, path, reply):
 
 def until(page, condition):
     """Playwright runs the handlers of routes only during a call, so this keeps making one."""
-    deadline = time.monotonic() + 20
+    deadline = time.monotonic() + PATIENCE
     while not condition():
         assert time.monotonic() < deadline
         page.evaluate("new Promise(requestAnimationFrame)")

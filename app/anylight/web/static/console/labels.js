@@ -8,7 +8,7 @@ const EDGE = 2;
 
 /** Where there is no room for the name, the number stands alone. */
 export const label = (name, number) =>
-  h("span.label", {}, number && h("b", {}, `${number}`), name && bdi(name));
+  h("span.label", {}, number && h("b", {}, `${number} `), name && bdi(name));
 
 export function arrangeLabels(layer) {
   const labels = [...layer.querySelectorAll(".label")];

@@ -19,6 +19,6 @@ def opinions(scores: Scores) -> dict[Method, Opinion]:
     said = {}
     for key in scores.nearest(1):
         said[Method.EMBEDDING] = Opinion(key, weigh(scores, key, with_relit=False)[0].confidence)
-    key = scores.relit.best
+    key = scores.relit().best
     said[Method.RELIT] = Opinion(key, weigh(replace(scores, cosines=None), key)[0].confidence)
     return said

@@ -29,6 +29,12 @@ def sight(features: Features) -> float:
     return 0.2 + 0.8 * float(ramp(features.quality.length, _BLIND, SIGHTED))
 
 
+def say(features: Features) -> float:
+    """Its share of that weight beside `relit`: less on rendered heads, which it finds all alike."""
+    assert features.embedding is not None
+    return 1 - 0.5 * float(rendered(features.embedding))
+
+
 def clarity(features: Features) -> float:
     """From 0 to 1, whether the network's word against a name is to be trusted."""
     if features.embedding is None:

@@ -12,7 +12,7 @@ from anylight.recognition import relit_cue
 from anylight.recognition.comparison import Comparison
 from anylight.recognition.cosines import LEADERS
 from anylight.recognition.decision import CLOSE, MIN_CONFIDENCE, SETTLED, Evidence
-from anylight.recognition.likeness import clarity, sight
+from anylight.recognition.likeness import clarity, say, sight
 from anylight.recognition.scores import Scores
 
 _NORMAL = NormalDist()
@@ -70,9 +70,10 @@ def _fused(scores: Scores, keys: Sequence[str], apart: bool = False) -> Floats:
         return by_embedding.repeat(2, axis=1)
     naming = _z_for(MIN_CONFIDENCE, scores.chances)
     by_relit = relit_cue.z_scores(_comparison(scores, keys, apart), keys, naming)
-    spread = math.sqrt(1 + weight**2 + 2 * _CORRELATION * weight)
+    share = say(scores.features)
+    spread = math.sqrt(1 + (share * weight) ** 2 + 2 * _CORRELATION * share * weight)
     ceiling = naming + by_embedding - _CONSENT + _NO_VETO * (1 - clarity(scores.features))
-    together = np.minimum((by_embedding + by_relit) / spread, ceiling)
+    together = np.minimum((share * by_embedding + by_relit) / spread, ceiling)
     return np.asarray(np.maximum(by_embedding, together))
 
 

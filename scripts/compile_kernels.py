@@ -4,8 +4,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from anylight.gallery import demo
+from anylight.gallery.cleaning import clean
 from anylight.gallery.context import open_context
-from anylight.gallery.recognition import clean, recognise
+from anylight.gallery.recognition import recognise
 from anylight.gallery.uploads import Upload
 from anylight.imaging.decoding import decode
 from anylight.recognition import pipeline

@@ -7,7 +7,16 @@ from typing import Any
 import httpx
 
 from anylight.detection.face import Framing
-from anylight.gallery import collections, enrolment, images, people, recognition, training, uploads
+from anylight.gallery import (
+    cleaning,
+    collections,
+    enrolment,
+    images,
+    people,
+    recognition,
+    training,
+    uploads,
+)
 from anylight.gallery.context import Context
 from anylight.gallery.names import DEFAULT_COLLECTION as DEFAULT
 from anylight.gallery.uploads import Upload
@@ -75,7 +84,7 @@ def verify(file: bytes, name: str) -> Call:
 def clean(file: bytes) -> Call:
     return Call(
         request("POST /clean", file),
-        lambda context: recognition.clean(context, DEFAULT, _upload(file), None, 0),
+        lambda context: cleaning.clean(context, DEFAULT, _upload(file), None, 0),
     )
 
 

@@ -18,7 +18,15 @@ from anylight.api.access import KEY_HEADER, Guard
 from anylight.api.compreface import mounting
 from anylight.api.metrics import Metrics
 from anylight.api.middleware import Middleware
-from anylight.api.routes import collections, demo, enrolment, operation, people, recognition
+from anylight.api.routes import (
+    cleaning,
+    collections,
+    demo,
+    enrolment,
+    operation,
+    people,
+    recognition,
+)
 from anylight.api.service import Service, open_service
 from anylight.settings import Settings
 
@@ -65,7 +73,7 @@ def create_app(settings: Settings, key: str | None) -> FastAPI:
             expose_headers=["Retry-After", "X-Request-ID"],
             allow_private_network=True,
         )
-    for group in (recognition, enrolment, people, collections, demo, operation):
+    for group in (recognition, cleaning, enrolment, people, collections, demo, operation):
         app.include_router(group.router)
     mounting.mount(app)
     web.mount(app)

@@ -1,4 +1,4 @@
-"""Asking a collection who is in a picture, whether it is one person, and what is noise."""
+"""Asking a collection who is in a picture, and whether it is one person."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -9,20 +9,19 @@ from anylight.detection.overlay import over_box
 from anylight.gallery.collections import SvmState, show
 from anylight.gallery.context import Context
 from anylight.gallery.errors import Conflict
-from anylight.gallery.lookup import no_images, no_such_person
+from anylight.gallery.lookup import no_such_person
 from anylight.gallery.names import PERSON_ID, canonical
 from anylight.gallery.snapshots import Snapshot
 from anylight.gallery.training import too_large
 from anylight.gallery.uploads import Upload, naming, picture_of, subject_of
 from anylight.imaging.picture import Box, Picture
-from anylight.recognition import cleaning, pipeline
-from anylight.recognition.cleaning import Cleaning
+from anylight.recognition import pipeline
 from anylight.recognition.decision import RejectReason
 from anylight.recognition.gallery import Gallery
 from anylight.recognition.methods import METHODS, Method, available
 from anylight.recognition.pipeline import Query, Recognition
 from anylight.recognition.ranking import Candidate
-from anylight.recognition.scores import register, score
+from anylight.recognition.scores import register
 from anylight.recognition.svm import Svm
 from anylight.store.people import Person
 
@@ -71,17 +70,6 @@ class Verdict:
     """None for a match."""
 
 
-@dataclass(frozen=True, eq=False)
-class Cleaned:
-    box: Box
-    reject_reason: RejectReason | None
-    """Set if nobody was asked for and nobody was recognised."""
-    closest: Person
-    """Whose model was used."""
-    cleaning: Cleaning
-    views: dict[str, Array]
-
-
 def recognise(
     context: Context,
     collection: str,
@@ -98,7 +86,7 @@ def recognise(
     entry = METHODS[method if gallery else Method.RELIT]
     ranker = entry.ranker(partial(_svm, context, snapshot))
     query = Query(ranker, top_k, min_confidence, checked_by_relit=entry.checked_by_relit)
-    picture, everyone = _look(context, gallery, upload, query)
+    picture, everyone = look(context, gallery, upload, query)
     results = []
     for found in everyone:
         views = {}
@@ -125,17 +113,17 @@ def verify(
     """When `discreet`, a name that is not enrolled is no error: it matches nobody."""
     snapshot = context.snapshots.current(collection)
     gallery = snapshot.gallery
-    key = _key(snapshot, name)
-    person = snapshot.people[key] if key else _without_images(snapshot, name)
+    key = key_named(snapshot, name)
+    person = snapshot.people[key] if key else without_images(snapshot, name)
     if person is None and not discreet:
         raise no_such_person(snapshot.collection, name)
     person_id = person.id if person else None
     # An unknown name gets the same work, so that the time taken does not tell who is enrolled.
     query = Query(min_confidence=min_confidence, claimed=key)
-    _, everyone = _look(context, gallery, upload, query)
+    _, everyone = look(context, gallery, upload, query)
     if not everyone:
         return Verdict(person_id, None)
-    found = _subject(upload, everyone, gallery, index)
+    found = chosen_face(upload, everyone, gallery, index)
     if key is None:
         return Verdict(person_id, found.face.box)
     return Verdict(
@@ -143,38 +131,7 @@ def verify(
     )
 
 
-def clean(
-    context: Context, collection: str, upload: Upload, name: str | None, index: int
-) -> Cleaned:
-    """Clean one face against the person named, or else against the best candidate."""
-    snapshot = context.snapshots.current(collection)
-    gallery = snapshot.gallery
-    key = None if name is None else _key(snapshot, name)
-    if name is not None and key is None:
-        if person := _without_images(snapshot, name):
-            raise no_images(snapshot.collection, person)
-        raise no_such_person(snapshot.collection, name)
-    _, everyone = _look(context, gallery, upload, Query())
-    found = _subject(upload, everyone, gallery, index)
-    if found.scores is None:
-        cause = f"Cleaning needs a person's model, and '{snapshot.collection.name}' has nobody."
-        raise Conflict("nobody_enrolled", cause, collection=snapshot.collection.name)
-    if key is None:
-        key, reason, scores = found.candidates[0].key, found.decision.reject_reason, found.scores
-    else:
-        reason, scores = None, score(found.scores.features, gallery.only(key))
-    face = register(scores, key)
-    result = cleaning.clean(face, gallery[key])
-    views = {
-        "input": over_box(face, result.input),
-        "projection": over_box(face, result.projection),
-        "cleaned": over_box(face, result.cleaned),
-        "noise_mask": over_box(face, result.noise_mask),
-    }
-    return Cleaned(face.box, reason, snapshot.people[key], result, views)
-
-
-def _look(
+def look(
     context: Context, gallery: Gallery, upload: Upload, query: Query
 ) -> tuple[Picture, list[Recognition]]:
     networks = context.networks_for(gallery.framing)
@@ -197,19 +154,19 @@ def _method(context: Context, snapshot: Snapshot, wanted: Method | None) -> Meth
     raise Conflict("method_unavailable", cause, collection=snapshot.collection.name)
 
 
-def _subject(
+def chosen_face(
     upload: Upload, everyone: list[Recognition], gallery: Gallery, index: int | None
 ) -> Recognition:
     by_face = {found.face: found for found in everyone}
     return by_face[subject_of(upload, list(by_face), gallery.framing, index)]
 
 
-def _key(snapshot: Snapshot, name_or_id: str) -> str | None:
+def key_named(snapshot: Snapshot, name_or_id: str) -> str | None:
     text = canonical(name_or_id)
     return (snapshot.keys_by_id if PERSON_ID.fullmatch(text) else snapshot.keys).get(text)
 
 
-def _without_images(snapshot: Snapshot, name_or_id: str) -> Person | None:
+def without_images(snapshot: Snapshot, name_or_id: str) -> Person | None:
     text = canonical(name_or_id)
     return next(
         (one for one in snapshot.without_images.values() if text in (one.name, one.id)), None

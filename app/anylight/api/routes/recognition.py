@@ -1,21 +1,21 @@
-"""Recognise, track, verify and clean."""
+"""Recognise, track, verify and compare."""
 
 from base64 import b64encode
-from typing import Annotated, Literal
+from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Query, Request
 
 from anylight.api import replies
 from anylight.api.access import Role, not_for_the_door
 from anylight.api.dependencies import MetricsDep, PersonInForm, Photo, Photos, RoleDep, ServiceDep
-from anylight.api.openapi import RAW_IMAGE, errors, picture
+from anylight.api.openapi import RAW_IMAGE, errors
 from anylight.api.parameters import Collection, WhichFace
 from anylight.api.problems import Problem
 from anylight.api.routing import Route
 from anylight.arrays import Array
 from anylight.gallery import comparing, recognition, tracking
 from anylight.gallery.names import DEFAULT_COLLECTION
-from anylight.gallery.recognition import Cleaned, FaceResult
+from anylight.gallery.recognition import FaceResult
 from anylight.imaging import views
 from anylight.recognition.decision import MIN_CONFIDENCE, RejectReason
 from anylight.recognition.methods import Method
@@ -25,14 +25,13 @@ router = APIRouter(route_class=Route, tags=["Recognition"], responses=errors(401
 MinConfidence = Annotated[
     float, Query(ge=0, le=1, description="Below this, the answer is unknown or no match.")
 ]
-View = Literal["input", "projection", "cleaned", "noise_mask", "panel"]
 
 _METHODS = (
     "By default `fused` with face framing and the networks, or else `relit`. `svm` needs `/train`."
 )
 _NO_FACE = "No face was found. Look at the camera from closer by, and try again."
 _NO_MATCH = "The face does not fit this person well enough."
-_REASONS = {
+REASONS = {
     RejectReason.NOBODY_ENROLLED: "Nobody is enrolled in this collection. Enrol with POST /enroll.",
     RejectReason.NO_MATCH: (
         "Nobody enrolled is like this. If this person is enrolled, enrol more photos of them "
@@ -53,7 +52,7 @@ _REASONS = {
         "backdrop, and the rest is not enough. Try without it, and enrol a plain photo."
     ),
 }
-_PAIR_REASONS = _REASONS | {
+_PAIR_REASONS = REASONS | {
     RejectReason.NO_MATCH: "The two faces are not alike enough.",
     RejectReason.SHARED_TRAIT: (
         "What is alike is something on both pictures, such as a mask, glasses or a backdrop, and "
@@ -157,7 +156,7 @@ async def verify(
     metrics.decided("verify", outcome)
     reason = {"no_match": _NO_MATCH, "no_face": _NO_FACE}.get(outcome)
     if verdict.box and verdict.reject_reason not in (None, RejectReason.NO_MATCH) and not door:
-        reason = _REASONS[verdict.reject_reason]
+        reason = REASONS[verdict.reject_reason]
     return replies.Verification(
         match=match,
         person_id=verdict.person_id if match or not door else None,
@@ -194,39 +193,6 @@ async def compare(
     )
 
 
-@router.post(
-    "/clean",
-    summary="Find and remove what does not belong on a face",
-    response_model=replies.Cleaning,
-    responses=errors(409) | picture("JSON, or with `view` that picture alone.", "image/png"),
-    openapi_extra=RAW_IMAGE,
-)
-async def clean(
-    service: ServiceDep,
-    photo: Photo,
-    collection: Collection = DEFAULT_COLLECTION,
-    person: Annotated[
-        str | None, Query(description="Whose face it is. By default whoever is recognised.")
-    ] = None,
-    view: Annotated[
-        View | None, Query(description="Return one PNG. `panel` has all four side by side.")
-    ] = None,
-    face: Annotated[int, Query(ge=0, description="Which face, from 0 for the largest.")] = 0,
-) -> replies.Cleaning | Response:
-    """Shadows, highlights and covers are noise: what the person's eigenspace cannot express."""
-
-    def work() -> replies.Cleaning | Response:
-        found = recognition.clean(service.context, collection, photo, person, face)
-        if view is None:
-            return _cleaning(found)
-        shown = (
-            views.side_by_side([*found.views.values()]) if view == "panel" else found.views[view]
-        )
-        return Response(views.png(shown), media_type="image/png")
-
-    return await service.compute(work)
-
-
 def _at_the_door(role: Role, min_confidence: float) -> bool:
     if role is Role.DOOR and min_confidence < MIN_CONFIDENCE:
         # It would name the best candidate for any face, and so list the people.
@@ -255,10 +221,10 @@ def _face(result: FaceResult, door: bool) -> replies.Face:
         person=result.person.name if result.person else None,
         person_id=result.person.id if result.person else None,
         confidence=0 if door and reject_reason else result.confidence,
-        reason=reject_reason and _REASONS[reject_reason],
+        reason=reject_reason and REASONS[reject_reason],
         reason_code=reject_reason,
         candidates=None if door else candidates,
-        **_in_base64(result.views),
+        **in_base64(result.views),
     )
 
 
@@ -271,21 +237,5 @@ def _track(result: tracking.TrackResult, door: bool) -> replies.Track:
     return replies.Track(**decision, best_frame=result.best_frame, boxes=boxes)
 
 
-def _cleaning(found: Cleaned) -> replies.Cleaning:
-    return replies.Cleaning(
-        person=None if found.reject_reason else found.closest.name,
-        person_id=None if found.reject_reason else found.closest.id,
-        reason=found.reject_reason and _REASONS[found.reject_reason],
-        compared_with=found.closest.name,
-        compared_with_id=found.closest.id,
-        box=replies.Box.model_validate(found.box),
-        noise_rate=found.cleaning.noise_rate,
-        noise_fraction=found.cleaning.noise_fraction,
-        iterations=found.cleaning.iterations,
-        coefficients=found.cleaning.coefficients,
-        **_in_base64(found.views),
-    )
-
-
-def _in_base64(drawn: dict[str, Array]) -> dict[str, str]:
+def in_base64(drawn: dict[str, Array]) -> dict[str, str]:
     return {name: b64encode(views.png(view)).decode() for name, view in drawn.items()}

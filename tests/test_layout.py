@@ -10,15 +10,22 @@ LEVELS = [
     {"watching"},
     {"api", "web", "client"},
     {"evaluation"},
+    {"papers"},
     {"gallery"},
     {"store", "settings"},
     {"recognition"},
     {"detection", "rendering"},
+    {"inspection"},
     {"imaging", "networks"},
     {"matching", "photometry"},
     {"arrays", "clutter"},
 ]
-APART = {("evaluation", "gallery"), ("evaluation", "store"), ("store", "recognition")}
+APART = {
+    ("evaluation", "gallery"),
+    ("evaluation", "store"),
+    ("store", "recognition"),
+    ("api", "papers"),
+}
 
 
 def test_imports_point_down_the_table_of_parts():

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
+Shape = tuple[int, int]
+"""An image's rows and columns."""
 
 _LENGTH_BYTES = 4
 _ALIGNMENT = 8

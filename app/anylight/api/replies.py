@@ -60,6 +60,12 @@ class Candidate(Reply):
     person_id: PersonId
     score: float = Field(description="The method's own. Higher is better.", examples=[0.61])
     support: Annotated[float | None, _if_any("pa_ransac: the share of inliers.", 0.83)] = None
+    light: Annotated[
+        tuple[float, ...] | None,
+        _if_any(
+            "pa_ransac: the fitted mix of the person's three basis images.", [96.1, -31.4, 8.2]
+        ),
+    ] = None
 
 
 class Decision(Reply):
@@ -122,6 +128,11 @@ class Comparison(Reply):
     reason: Annotated[str | None, _if_any("With no match: what to try.")] = None
 
 
+class Region(Reply):
+    box: Box
+    area: int = Field(description="How many of the box's pixels are noise.", examples=[80])
+
+
 class Cleaning(Reply):
     person: Name | None = Field(description="Null if nobody was asked for or recognised.")
     person_id: PersonId | None
@@ -138,6 +149,7 @@ class Cleaning(Reply):
     coefficients: list[float] = Field(
         description="The projection's place in the eigenspace.", examples=[[0.002, -0.001]]
     )
+    regions: list[Region] = Field(description="Each connected piece of noise, largest first.")
     input: Png
     projection: Png
     cleaned: Png

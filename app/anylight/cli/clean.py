@@ -1,12 +1,17 @@
 """`anylight clean`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from anylight.cli import remote
-from anylight.cli.terminal import Exit, fail, say
+from anylight.cli.terminal import Exit, counted, fail, say, table
+
+if TYPE_CHECKING:
+    from anylight.client.replies import Cleaning
+
+_VIEWS = ("input", "projection", "cleaned", "noise_mask")
 
 
 def clean(
@@ -16,17 +21,29 @@ def clean(
     ],
     person: Annotated[
         str | None,
-        typer.Option("--person", "-p", help="Whose face it is.", show_default="whoever fits"),
+        typer.Option(
+            "--person", "-p", help="Whose face, or which part, it is.", show_default="whoever fits"
+        ),
     ] = None,
     view: Annotated[
         Literal["panel", "input", "projection", "cleaned", "noise_mask"],
         typer.Option(help="One view, or panel for all four side by side."),
     ] = "panel",
     face: Annotated[int, typer.Option(min=0, help="Which face, from 0 for the largest.")] = 0,
+    threshold: Annotated[
+        float | None,
+        typer.Option(
+            help="How far brightness may be off, as a share. Lower finds more.",
+            show_default="the server's",
+        ),
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the reply, without its pictures.")
+    ] = False,
     collection: remote.Collection = "default",
     url: remote.Url = None,
 ) -> None:
-    """Find and remove the noise on a face. It draws the input, projection, result and mask."""
+    """Find and remove the noise on a face or a part. It draws four views, and lists the regions."""
     from anylight.client import Problem
     from anylight.client.files import named_bytes
 
@@ -36,16 +53,33 @@ def clean(
         fail(f"The output would overwrite {file}. Give it another name.", Exit.USAGE)
     with remote.connect(url, collection) as client:
         try:
-            upload = named_bytes(file)
-            found = client.clean(upload, person=person, face=face)
-            output.write_bytes(client.clean_view(upload, view, person=person, face=face))
+            found = client.clean(named_bytes(file), person=person, face=face, threshold=threshold)
+            output.write_bytes(_panel(found) if view == "panel" else getattr(found, view))
         except OSError as error:
             fail(f"{error.filename or output}: {error.strerror}.")
         except Problem as problem:
             if not remote.blames_the_file(problem):
                 raise
             fail(f"{file}: {remote.cause_in(problem.detail, problem.code, file.name)}")
-    who = found.person or f"unknown, and closest to {found.compared_with}"
-    say(f"{who}: {found.noise_fraction:.0%} of the face is noise. Wrote {output}.")
+    if as_json:
+        typer.echo(found.model_dump_json(exclude=set(_VIEWS), exclude_unset=True))
+    else:
+        _report(found, output)
     if found.person is None:
         raise typer.Exit(Exit.UNKNOWN)
+
+
+def _panel(found: "Cleaning") -> bytes:
+    """As the server draws it, from the one reply."""
+    from anylight.imaging.views import panel_of
+
+    return panel_of([getattr(found, name) for name in _VIEWS])
+
+
+def _report(found: "Cleaning", output: Path) -> None:
+    who = found.person or f"unknown, and closest to {found.compared_with}"
+    regions = counted(len(found.regions), "region", "regions")
+    say(f"{who}: {found.noise_fraction:.1%} is noise, in {regions}. Wrote {output}.")
+    if found.regions:
+        rows = [(r.box.x, r.box.y, r.box.width, r.box.height, r.area) for r in found.regions]
+        table(["x", "y", "Width", "Height", "Area"], rows)

@@ -49,7 +49,9 @@ def evaluate(
     ] = None,
     framing: Annotated[
         Literal["face", "whole"] | None,
-        typer.Option(help="Whether to find faces.", show_default="whole on Yale B, else face"),
+        typer.Option(
+            help="Whether to find faces.", show_default="whole on Yale B and objects, else face"
+        ),
     ] = None,
     enrol: Annotated[
         int, typer.Option("--enroll", "--enrol", min=1, help="Images a person to enrol, for own.")

@@ -120,17 +120,30 @@ class Client:
         response = self._server.send("POST", "compare", query, files=[first, second])
         return self._server.read(replies.Comparison, response)
 
-    def clean(self, file: File, *, person: str | None = None, face: int = 0) -> replies.Cleaning:
+    def clean(
+        self,
+        file: File,
+        *,
+        person: str | None = None,
+        face: int = 0,
+        threshold: float | None = None,
+    ) -> replies.Cleaning:
         """Find and remove noise, by the model of `person` or of whoever is recognised."""
-        query = self._query(person=person, face=face)
+        query = self._query(person=person, face=face, threshold=threshold)
         response = self._server.send("POST", "clean", query, files=[file])
         return self._server.read(replies.Cleaning, response)
 
     def clean_view(
-        self, file: File, view: View = "panel", *, person: str | None = None, face: int = 0
+        self,
+        file: File,
+        view: View = "panel",
+        *,
+        person: str | None = None,
+        face: int = 0,
+        threshold: float | None = None,
     ) -> bytes:
         """One view of `clean`, or all four side by side, as a PNG."""
-        query = self._query(view=view, person=person, face=face)
+        query = self._query(view=view, person=person, face=face, threshold=threshold)
         return self._server.picture(self._server.send("POST", "clean", query, files=[file]))
 
     def people(self, search: str = "") -> Iterator[replies.Person]:

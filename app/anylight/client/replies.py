@@ -26,6 +26,7 @@ class Candidate(Reply):
     person_id: str
     score: float
     support: float | None = None
+    light: list[float] | None = None
 
 
 class Face(Reply):
@@ -91,6 +92,11 @@ class Comparison(Reply):
         return self.match
 
 
+class Region(Reply):
+    box: Box
+    area: int
+
+
 class Cleaning(Reply):
     person: str | None
     person_id: str | None
@@ -102,6 +108,7 @@ class Cleaning(Reply):
     noise_fraction: float
     iterations: int
     coefficients: list[float]
+    regions: list[Region]
     input: Base64Bytes = Field(repr=False)
     projection: Base64Bytes = Field(repr=False)
     cleaned: Base64Bytes = Field(repr=False)

@@ -9,6 +9,7 @@ from anylight.arrays import Array, Floats
 from anylight.photometry.basis import learn_basis
 from anylight.photometry.normalising import normalised
 from anylight.photometry.one_against_one import train_one_against_one
+from anylight.recognition.lighting import SHAPE
 
 Classifier = Callable[[Floats], int]
 """From an image (D,) to a person's place in the enrolment."""
@@ -49,7 +50,7 @@ def _svm(people: list[Floats]) -> Classifier:
 
 def _least_squares(people: list[Floats], floor: float) -> Classifier:
     """The distance to Ba, clamped at `floor`, with a from plain least squares."""
-    bases = np.stack([learn_basis(own)[0] for own in people])
+    bases = np.stack([learn_basis(own, SHAPE)[0] for own in people])
 
     def classify(image: Floats) -> int:
         fits = np.maximum(np.einsum("pk,pkd->pd", bases @ image, bases), floor)

@@ -1,21 +1,32 @@
-"""Measuring how well cleaning finds a painted rectangle, and sees past it."""
+"""Measuring cleaning: its regions, and how well it finds a painted rectangle and sees past it."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from statistics import fmean
 
 import numpy as np
 
 from anylight.arrays import Array, Mask
 from anylight.detection.face import Framing
-from anylight.detection.overlay import over_box
 from anylight.evaluation.alterations import Rectangle
 from anylight.evaluation.running import Run
 from anylight.evaluation.trials import Shot, Trial, UnsuitableFolder
+from anylight.imaging.views import as_bytes
+from anylight.inspection.appearance import Appearance
+from anylight.inspection.cleaning import Cleaning
+from anylight.inspection.defects import THRESHOLD
+from anylight.inspection.regions import Region
 from anylight.photometry.normalising import normalised
-from anylight.recognition.cleaning import clean
-from anylight.recognition.gallery import Gallery
-from anylight.recognition.pipeline import Query, identify
-from anylight.recognition.scores import register
+from anylight.recognition.cleaning import (
+    clean_subject,
+    learn_appearance,
+    telling_images,
+    turned_back,
+)
+from anylight.recognition.pipeline import Query, recognise
+
+_MODELS_HELD = 2
+"""Probes come person by person."""
 
 
 @dataclass(frozen=True)
@@ -42,30 +53,44 @@ class Recovery:
         )
 
 
+class Cleaner:
+    """Cleans each probe against whoever is recognised, as when `/clean` is given no name."""
+
+    def __init__(self, run: Run, trial: Trial) -> None:
+        if run.framing is not Framing.WHOLE:
+            raise UnsuitableFolder("Cleaning is measured on whole images. Leave --framing out.")
+        self._run, self._trial = run, trial
+        [self._gallery] = run.galleries([trial])
+        self._appearance = lru_cache(maxsize=_MODELS_HELD)(self._learn)
+
+    def __call__(self, shot: Shot) -> Cleaning | None:
+        """None for a file that the server would refuse."""
+        if (picture := self._run.picture(shot, colour=True)) is None:
+            return None
+        if not (everyone := recognise(picture, None, self._gallery, Query())):
+            self._run.left_out[shot.path] = "It is one flat colour."
+            return None
+        best = turned_back(picture, self._gallery, everyone[0]).candidates[0].key
+        return clean_subject(picture, None, self._appearance(best), THRESHOLD)
+
+    def _learn(self, key: str) -> Appearance:
+        shots = [shot for shot in self._trial.enrolled[key] if self._run.usable([shot])]
+        faces = telling_images(self._gallery[key], self._run.usable(shots))
+        pictures = (shots[n].picture() for n in faces)
+        return learn_appearance(self._gallery[key], Framing.WHOLE, [*faces.values()], pictures)
+
+
 def recoveries(run: Run, trial: Trial) -> dict[Shot, Recovery]:
-    """Each probe is cleaned against whoever is recognised, as when `/clean` is given no name."""
-    if run.framing is not Framing.WHOLE:
-        raise UnsuitableFolder("'clean' compares masks over whole images. Leave --framing out.")
-    [gallery] = run.galleries([trial])
-    found = {}
+    clean, found = Cleaner(run, trial), {}
     for shot in run.track(trial.probes, "Cleaning"):
-        covered = _views(run, shot, gallery)
-        uncovered = _views(run, replace(shot, alteration=None), gallery)
+        covered, uncovered = clean(shot), clean(replace(shot, alteration=None))
         if covered and uncovered and isinstance(shot.alteration, Rectangle):
-            mask, projection = covered
-            rectangle = shot.alteration.mask(mask.shape)
-            found[shot] = Recovery.of(rectangle, mask, projection, uncovered[1])
+            mask, views = covered.noise_mask, (covered.projection, uncovered.projection)
+            found[shot] = Recovery.of(shot.alteration.mask(mask.shape), mask, *map(as_bytes, views))
     return found
 
 
-def _views(run: Run, shot: Shot, gallery: Gallery) -> tuple[Array, Array] | None:
-    """The noise mask and the projection."""
-    if (seen := run.observed(shot)) is None:
-        return None
-    everyone = identify(seen, gallery, Query())
-    if not (everyone and everyone[0].scores):
-        run.left_out[shot.path] = "It is one flat colour."
-        return None
-    face = register(everyone[0].scores)
-    cleaning = clean(face, gallery[everyone[0].candidates[0].key])
-    return over_box(face, cleaning.noise_mask), over_box(face, cleaning.projection)
+def regions(run: Run, trial: Trial) -> dict[Shot, list[Region]]:
+    clean = Cleaner(run, trial)
+    cleaned = ((shot, clean(shot)) for shot in run.track(trial.probes, "Cleaning"))
+    return {shot: found.regions for shot, found in cleaned if found}

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from random import Random
+from typing import Literal
 
 from anylight.detection.face import Framing
-from anylight.evaluation import look_alikes, yale_b
+from anylight.evaluation import defects, look_alikes, unaided, yale_b
 from anylight.evaluation.alterations import Cover, Rectangle, SecondLight, Shift
 from anylight.evaluation.contenders import EVERY_METHOD, SERVED
 from anylight.evaluation.door import DoorFrame, Walk
@@ -33,10 +34,11 @@ class Protocol:
     """From the trial with everybody enrolled to the trials that are run."""
     methods: tuple[str, ...] = SERVED
     """Those that it runs unless told otherwise, as far as they are available."""
+    measures: Literal["naming", "unaided", "recovery", "defects"] = "naming"
 
     @property
     def framing(self) -> Framing:
-        return Framing.WHOLE if self.dataset == "yale-b" else Framing.FACE
+        return Framing.WHOLE if self.dataset in ("yale-b", "objects") else Framing.FACE
 
     def trials(self, source: Source) -> list[Trial]:
         """Their outcomes are counted together."""
@@ -205,6 +207,14 @@ PROTOCOLS = {
             methods=EVERY_METHOD,
         ),
         Protocol(
+            "paper-unaided",
+            "yale-b",
+            "as paper, on the raw crops through the library: nothing is registered or left out",
+            lambda source: _by_light(_papers_people(source)),
+            methods=unaided.METHODS,
+            measures="unaided",
+        ),
+        Protocol(
             "interpolation",
             "yale-b",
             "people 1–10: enrol subsets 1 and 5, recognise subsets 2–4",
@@ -212,7 +222,20 @@ PROTOCOLS = {
             methods=EVERY_METHOD,
         ),
         Protocol(
-            "clean", "yale-b", "subset 2 with a quarter painted black or white", _clean, methods=()
+            "clean",
+            "yale-b",
+            "subset 2 with a quarter painted black or white",
+            _clean,
+            methods=(),
+            measures="recovery",
+        ),
+        Protocol(
+            "defects",
+            "objects",
+            "enrol 8 lights; clean the rest as they are, and with a scratch, a spot or a stain",
+            defects.trial_of,
+            methods=(),
+            measures="defects",
         ),
         _LIGHT,
         _ONE_SHOT,

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from anylight.detection.face import Framing
-from anylight.evaluation import published, yale_b
-from anylight.evaluation.cleaning import Recovery, recoveries
+from anylight.evaluation import defects, published, unaided, yale_b
+from anylight.evaluation.cleaning import Recovery, recoveries, regions
 from anylight.evaluation.contenders import SERVED
+from anylight.evaluation.defects import Count
 from anylight.evaluation.figures import Tally, sweep
 from anylight.evaluation.folders import passed_over
 from anylight.evaluation.protocols import Protocol
@@ -31,6 +32,8 @@ class Report:
     """By method."""
     cleaning: dict[str, Recovery]
     """By group."""
+    defects: dict[str, Count]
+    """By kind."""
     left_out: dict[Path, str]
 
     @property
@@ -71,8 +74,10 @@ class Report:
     def published(self, method: str) -> dict[int, float] | None:
         """The paper's error in % by subset, if this was the paper's experiment."""
         people = len(self.groups[EVERYBODY])
-        is_the_papers = self.protocol.name == "paper" and people == yale_b.PAPER_PEOPLE
-        return published.ERRORS.get(method) if is_the_papers else None
+        is_the_papers = self.protocol.name.startswith("paper") and people == yale_b.PAPER_PEOPLE
+        return (
+            published.ERRORS.get(published.SERVED_AS.get(method, method)) if is_the_papers else None
+        )
 
     def mistakes(self, method: str) -> list[Outcome]:
         """The enrolled who were not ranked first, and the strangers who were named."""
@@ -86,6 +91,7 @@ class Report:
             "min_confidence": self.min_confidence,
             "methods": {method: self._method_json(method) for method in self.outcomes},
             "cleaning": {group: vars(mean) for group, mean in self.cleaning.items()},
+            "defects": {kind: vars(count) for kind, count in self.defects.items()},
             "left_out": [{"file": str(path), "cause": why} for path, why in self.left_out.items()],
         }
 
@@ -118,13 +124,17 @@ def evaluate(
     protocol: Protocol, source: Source, run: Run, methods: Sequence[str], min_confidence: float
 ) -> Report:
     trials = protocol.trials(source)
-    outcomes, cleaned = {}, {}
-    if protocol.methods:
+    outcomes, cleaned, counts = {}, {}, {}
+    if protocol.measures == "naming":
         usual = [name for name in protocol.methods if name in run.methods or name not in SERVED]
         outcomes = run.outcomes(trials, methods or usual, min_confidence)
-    else:
+    elif protocol.measures == "unaided":
+        outcomes = unaided.outcomes(run, trials[0], methods or protocol.methods, source.seed)
+    elif protocol.measures == "recovery":
         cleaned = recoveries(run, trials[0])
-    if not cleaned and not any(outcomes.values()):
+    else:
+        counts = defects.counts(regions(run, trials[0]))
+    if not (cleaned or counts or any(outcomes.values())):
         path, cause = next(reversed(run.left_out.items()))
         raise UnsuitableFolder(f"No probe could be read. {path}: {cause}")
     present = {person for trial in trials for person in trial.people}
@@ -136,7 +146,9 @@ def evaluate(
         if (own := [recovery for shot, recovery in cleaned.items() if shot.person in people])
     }
     left_out = passed_over(source.folder) | run.left_out
-    return Report(protocol, run.framing, min_confidence, groups, outcomes, cleaning, left_out)
+    return Report(
+        protocol, run.framing, min_confidence, groups, outcomes, cleaning, counts, left_out
+    )
 
 
 def _groups(protocol: Protocol, people: list[str]) -> dict[str, list[str]]:

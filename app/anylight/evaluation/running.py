@@ -62,7 +62,7 @@ class Run:
         for trial, gallery in zip(
             self.track(trials, "Training"), self.galleries(trials), strict=True
         ):
-            images = {person: self._usable(trial.enrolled[person]) for person in gallery}
+            images = {person: self.usable(trial.enrolled[person]) for person in gallery}
             trained = Contenders(methods, gallery, images)
             for shot in trial.probes:
                 blank = Outcome(shot, shot.person not in trial.enrolled, case=trial.case)
@@ -81,7 +81,7 @@ class Run:
             tuple(shots) for trial in trials for shots in trial.enrolled.values()
         )
         for shots in self.track([own for own in people if own not in self._models], "Enrolling"):
-            if images := self._usable(shots):
+            if images := self.usable(shots):
                 self._models[shots] = learn_person(images, self.framing)
         if self._models.keys().isdisjoint(people):
             path, cause = next(iter(self.left_out.items()))
@@ -96,7 +96,7 @@ class Run:
         try:
             return (
                 observe(picture, self.framing, self.networks)
-                if (picture := self._picture(shot))
+                if (picture := self.picture(shot))
                 else None
             )
         except TooManyFaces as error:
@@ -112,7 +112,7 @@ class Run:
 
     def _tracked(self, shot: Shot) -> list[PooledTrack] | None:
         assert shot.video
-        if not (picture := self._picture(shot, colour=True)):
+        if not (picture := self.picture(shot, colour=True)):
             return None
         try:
             return observe_tracks(map(Picture.of, shot.video(picture)), self.framing, self.networks)
@@ -126,14 +126,14 @@ class Run:
         }
         return Gallery(self.framing).updated({key: one for key, one in models.items() if one})
 
-    def _usable(self, shots: Iterable[Shot]) -> list[Features]:
+    def usable(self, shots: Iterable[Shot]) -> list[Features]:
         for shot in shots:
             if shot not in self._features:
                 self._features[shot] = self._enrolled(shot)
         return [features for shot in shots if (features := self._features[shot])]
 
     def _enrolled(self, shot: Shot) -> Features | None:
-        if not (picture := self._picture(shot)):
+        if not (picture := self.picture(shot)):
             return None
         try:
             found = {
@@ -154,7 +154,7 @@ class Run:
             return None
         return features
 
-    def _picture(self, shot: Shot, colour: bool = False) -> Picture | None:
+    def picture(self, shot: Shot, colour: bool = False) -> Picture | None:
         try:
             return shot.picture(colour=colour or self.networks is not None)
         except UnreadableImage as error:

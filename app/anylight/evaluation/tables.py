@@ -18,6 +18,8 @@ class Table:
 def tables(report: Report) -> Iterator[Table]:
     if report.cleaning:
         yield _cleaning(report)
+    if report.defects:
+        yield _defects(report)
     if any(map(report.published, report.outcomes)):
         yield from _beside_the_paper(report)
     elif report.outcomes:
@@ -78,7 +80,10 @@ def _beside_the_paper(report: Report) -> Iterator[Table]:
     for title, names in (
         sections | {"Not in the paper: error in %": ["fused", "embedding", "relit"]}
     ).items():
-        methods = {name: published.SERVED_AS.get(name, name) for name in names}
+        methods = {
+            name: name if name in report.outcomes else published.SERVED_AS.get(name, name)
+            for name in names
+        }
         rows = [row(name, method) for name, method in methods.items() if method in report.outcomes]
         if rows:
             yield Table(title, ["Method", *_subsets(report), "Probes wrong"], rows)
@@ -120,6 +125,15 @@ def _cleaning(report: Report) -> Table:
         for group, mean in report.cleaning.items()
     ]
     return Table("Cleaning, on average", ["People", "Probes", "Mask IoU", "Projection error"], rows)
+
+
+def _defects(report: Report) -> Table:
+    rows = [
+        [kind, f"{count.probes:,}", _share(count.found, count.probes)]
+        for kind, count in report.defects.items()
+    ]
+    title = "A region on the defect or, in a good probe, anywhere"
+    return Table(title, ["Defect", "Probes", "With a region"], rows)
 
 
 def _subsets(report: Report) -> list[str]:

@@ -37,7 +37,7 @@ class Shot:
         if not self.alteration:
             return self.path.read_bytes()
         picture = self.picture()
-        return png(picture.pixels if picture.colour is None else picture.colour[..., ::-1])
+        return png(picture.pixels if picture.colour is None else picture.colour)
 
 
 @dataclass(frozen=True)

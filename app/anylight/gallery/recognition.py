@@ -132,10 +132,10 @@ def verify(
 
 
 def look(
-    context: Context, gallery: Gallery, upload: Upload, query: Query
+    context: Context, gallery: Gallery, upload: Upload, query: Query, colour: bool = False
 ) -> tuple[Picture, list[Recognition]]:
     networks = context.networks_for(gallery.framing)
-    picture = picture_of(upload, context.settings, colour=networks is not None)
+    picture = picture_of(upload, context.settings, colour=colour or networks is not None)
     with naming(upload):
         limited = replace(query, max_faces=context.settings.max_faces)
         return picture, pipeline.recognise(picture, networks, gallery, limited)

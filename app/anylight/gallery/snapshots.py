@@ -8,6 +8,7 @@ from functools import cached_property
 from sqlalchemy import Connection
 
 from anylight.detection.face import Framing
+from anylight.gallery.appearances import Appearances
 from anylight.gallery.errors import Conflict, NotFound, Unavailable
 from anylight.gallery.lookup import collection_made_by
 from anylight.gallery.names import canonical
@@ -63,6 +64,7 @@ class Snapshots:
         self._database = database
         self._latest: dict[str, Snapshot] = {}
         self._refreshing = threading.Lock()
+        self.appearances = Appearances()
 
     def current(self, name: str) -> Snapshot:
         """A snapshot that holds every write acknowledged so far, by any process."""
@@ -75,8 +77,10 @@ class Snapshots:
                 collection = collection_made_by(self._recipe, connection, name)
             except NotFound:
                 self._latest.pop(name, None)
+                self.appearances.keep_only(name, {})
                 raise
             self._latest[name] = fresh = _caught_up(connection, collection, self._latest.get(name))
+            self.appearances.keep_only(name, fresh.gallery)
             return fresh
 
     def let_go(self, name: str) -> None:

@@ -1,10 +1,9 @@
 """Three basis images whose combinations give a matt surface under any distant light."""
 
-from math import isqrt
-
+import cv2
 import numpy as np
 
-from anylight.arrays import Floats
+from anylight.arrays import Floats, Shape
 from anylight.photometry.normalising import normalised
 from anylight.photometry.shading import completed
 from anylight.photometry.trust import trust_in
@@ -20,8 +19,8 @@ _LEAST_CHANGE = 0.02
 """A light counts as new when it changes the coarse image by this share."""
 
 
-def learn_basis(images: Floats) -> tuple[Floats, int]:
-    """Factor square images (n, D), grey values 0 to 255, into lights and basis images.
+def learn_basis(images: Floats, shape: Shape) -> tuple[Floats, int]:
+    """Factor flattened images (n, D), grey values 0 to 255, into lights and basis images.
 
     Weighted least squares that leaves out shadowed and saturated pixels, alternating between
     the lights and the basis from an SVD (Sato, after Georghiades, Kriegman and Belhumeur 1998).
@@ -30,7 +29,7 @@ def learn_basis(images: Floats) -> tuple[Floats, int]:
     Generic shading fills the rows past that number.
     """
     scaled = normalised(images.astype(np.float64)) * images.shape[1]
-    rank, trust = count_lights(scaled), trust_in(images)
+    rank, trust = count_lights(scaled, shape), trust_in(images)
     usual = np.average(scaled, axis=0, weights=trust)
     weights = ((images < _SATURATED) & (scaled > _SHADOW * usual)).astype(np.float64)
     scaled *= np.sqrt(trust)[:, None]
@@ -41,17 +40,19 @@ def learn_basis(images: Floats) -> tuple[Floats, int]:
         lights = _refit(scaled.T, weights.T, basis.T, lights)
     axes = np.linalg.qr(basis.T)[0].T
     axes[0] *= np.sign(axes[0].sum())
-    return completed(axes, usual, RANK), rank
+    return completed(axes, usual.reshape(shape), RANK), rank
 
 
-def count_lights(images: Floats) -> int:
-    """How many independent lights, from 1 to 3, normalised square images (n, D) show.
+def count_lights(images: Floats, shape: Shape) -> int:
+    """How many independent lights, from 1 to 3, normalised images (n, D) show.
 
     Counted on coarse copies: light changes whole regions, while noise and small movements,
     which would pass for a third light, change only detail.
     """
-    block = isqrt(images.shape[1]) // _COARSE_SIDE
-    coarse = images.reshape(-1, _COARSE_SIDE, block, _COARSE_SIDE, block).mean(axis=(2, 4))
+    size = min(shape[1], _COARSE_SIDE), min(shape[0], _COARSE_SIDE)
+    coarse = np.array(
+        [cv2.resize(image.reshape(shape), size, interpolation=cv2.INTER_AREA) for image in images]
+    )
     strengths = np.linalg.svd(coarse.reshape(len(images), -1), compute_uv=False)[:RANK]
     return int((strengths > _LEAST_CHANGE * strengths[0]).sum())
 

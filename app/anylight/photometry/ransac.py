@@ -3,13 +3,12 @@
 Pixels come in `scattered` order throughout, so that the first so many are a fair sample.
 """
 
-from functools import cache
-from math import isqrt
+from functools import lru_cache
 
 import numpy as np
 from numba import njit
 
-from anylight.arrays import Array, Floats
+from anylight.arrays import Array, Floats, Shape
 
 _SAMPLE = 256
 _KEPT_DRAWS = 6
@@ -21,13 +20,15 @@ _VECTORISED = {"reassoc", "contract"}
 _Triple = tuple[float, float, float]
 
 
-@cache
-def scattered(pixels: int) -> Array:
-    """An order of a square image's pixels in which every beginning covers it evenly (Bayer's)."""
-    side, ranks = isqrt(pixels), np.zeros((1, 1), np.intp)
-    while len(ranks) < side:
-        ranks = np.block([[4 * ranks, 4 * ranks + 2], [4 * ranks + 3, 4 * ranks + 1]])
-    return np.argsort(ranks[:side, :side], axis=None)
+@lru_cache(maxsize=4)
+def scattered(shape: Shape) -> Array:
+    """An order of an image's pixels in which every beginning covers it evenly (Bayer's)."""
+    rows, columns = np.indices(shape, np.int64, sparse=True)
+    ranks = np.zeros(shape, np.int64)
+    for bit in range((max(shape) - 1).bit_length()):
+        down, across = rows >> bit & 1, columns >> bit & 1
+        ranks = 4 * ranks + 2 * (down ^ across) + down
+    return np.argsort(ranks, axis=None)
 
 
 def draw_pixels(image: Floats, count: int, rng: np.random.Generator) -> Array:

@@ -1,12 +1,11 @@
 """Robust projection onto an eigenspace by iterative residue analysis (Sakaue and Shakunaga)."""
 
 from dataclasses import dataclass
-from math import isqrt
 
 import cv2
 import numpy as np
 
-from anylight.arrays import Floats, Mask
+from anylight.arrays import Floats, Mask, Shape
 from anylight.photometry.eigenspace import Eigenspace
 
 THRESHOLD = 0.25
@@ -31,7 +30,7 @@ _RIDGE = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    """Where the inner loop ends. Both images (D,) sum to 1."""
+    """Where the inner loop ends. `image`, the projection, and `cleaned` each sum to 1."""
 
     coefficients: Floats
     image: Floats
@@ -40,13 +39,18 @@ class Projection:
     noise_rate: float
 
 
-def project_robustly(image: Floats, space: Eigenspace) -> tuple[Projection, int]:
-    """The outer loop, on a normalised square image. Also returns how many rounds it took."""
+def project_robustly(
+    image: Floats, space: Eigenspace, shape: Shape, threshold: float = THRESHOLD
+) -> tuple[Projection, int]:
+    """The outer loop, on a normalised image (D,). Also returns how many rounds it took."""
     # A bright cover can drag the plain projection so far that the face passes for the noise.
-    starts = (find_noise(image, start, space) for start in (space.back_project(image), space.mean))
+    starts = (
+        find_noise(image, start, space, shape, threshold)
+        for start in (space.back_project(image), space.mean)
+    )
     projection = project_around(image, space, min(starts, key=np.count_nonzero))
     for done in range(1, MAX_ITERATIONS + 1):
-        noise = find_noise(image, projection.image, space)
+        noise = find_noise(image, projection.image, space, shape, threshold)
         changed = np.count_nonzero(noise != projection.noise)
         projection = project_around(image, space, noise)
         if changed < _SETTLED * len(image):
@@ -75,14 +79,16 @@ def project_around(image: Floats, space: Eigenspace, noise: Mask) -> Projection:
     return Projection(coefficients, projected, cleaned, noise, 1 - 1 / gain)
 
 
-def find_noise(image: Floats, projected: Floats, space: Eigenspace) -> Mask:
+def find_noise(
+    image: Floats, projected: Floats, space: Eigenspace, shape: Shape, threshold: float = THRESHOLD
+) -> Mask:
     """Where the relative residue is far from its peak, and not in lone pixels."""
     # Each pixel counts by its brightness, so that a dark backdrop does not outvote the subject.
     usual_grey = space.mean @ space.mean
     scale = np.maximum(projected, _DARK * usual_grey)
     peak = _peak(image / scale, projected == scale)
-    distance = (np.abs(image / peak - projected) / scale).reshape(isqrt(len(image)), -1)
-    far, glaring = ((distance >= n * THRESHOLD).view(np.uint8) for n in (1, _GLARING))
+    distance = (np.abs(image / peak - projected) / scale).reshape(shape)
+    far, glaring = ((distance >= n * threshold).view(np.uint8) for n in (1, _GLARING))
     # The mean of 0s and 1s, rounded, is their majority.
     core = cv2.bitwise_or(cv2.blur(far, _REGION), cv2.blur(glaring, _SPOT))
     # A majority rounds corners off, so the far pixels beside it are taken back.

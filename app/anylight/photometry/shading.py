@@ -1,11 +1,8 @@
 """Generic shading, which stands in for the lights that a person's images did not show."""
 
-from functools import cache
-from math import isqrt
-
 import numpy as np
 
-from anylight.arrays import Floats
+from anylight.arrays import Floats, Shape
 
 
 def completed(axes: Floats, image: Floats, count: int) -> Floats:
@@ -18,15 +15,17 @@ def completed(axes: Floats, image: Floats, count: int) -> Floats:
     if missing <= 0:
         return axes
     # The floor keeps the ramps independent even if only one pixel is lit.
-    changes = _ramps(len(image)) * np.maximum(image, 0.01 * image.mean())
+    changes = ramps(image.shape).reshape(2, -1) * np.maximum(image, 0.01 * image.mean()).ravel()
     changes -= changes @ axes.T @ axes
     energies, directions = np.linalg.eigh(changes @ changes.T)
     added = (directions[:, -missing:] / np.sqrt(energies[-missing:])).T[::-1] @ changes
     return np.vstack([axes, added])
 
 
-@cache
-def _ramps(pixels: int) -> Floats:
-    """From −1 to 1 across a square image, and down it: (2, D)."""
-    steps = np.linspace(-1, 1, isqrt(pixels), dtype=np.float32)
-    return np.stack(np.meshgrid(steps, steps)).reshape(2, pixels)
+def ramps(shape: Shape) -> Floats:
+    """From −1 to 1 across an image, and down it: (2, rows, columns). A line gets a bend instead."""
+    down, across = (np.linspace(-1, 1, side, dtype=np.float32) for side in shape)
+    if min(shape) == 1:
+        along = max(down, across, key=len).reshape(shape)
+        return np.stack([along, along**2])
+    return np.stack(np.meshgrid(across, down))

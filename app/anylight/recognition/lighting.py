@@ -11,7 +11,7 @@ from anylight.photometry.basis import learn_basis
 from anylight.photometry.eigenspace import Eigenspace, learn_eigenspace
 from anylight.photometry.ransac import scattered
 
-_PIXELS = SIDE * SIDE
+SHAPE = SIDE, SIDE
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +29,13 @@ class LightModel:
     def basis(self) -> Floats:
         """The three basis images, (3, SIDE²), float32, each with a mean square of 1."""
         basis = np.empty(self.scattered_basis.shape, np.float32)
-        basis[:, scattered(_PIXELS)] = self.scattered_basis
-        return np.asarray(basis * (SIDE / np.linalg.norm(basis, axis=1, keepdims=True)))
+        basis[:, scattered(SHAPE)] = self.scattered_basis
+        return basis / self.strengths[:, None]
+
+    @property
+    def strengths(self) -> Floats:
+        """The root mean square of each image of `scattered_basis`."""
+        return np.asarray(np.linalg.norm(self.scattered_basis.astype(np.float32), axis=1) / SIDE)
 
     @property
     def eigenspace(self) -> Eigenspace:
@@ -52,10 +57,10 @@ class LightModel:
 
 def learn_light(images: Floats) -> LightModel:
     """Learn from one person's aligned images, (n, SIDE²)."""
-    basis, lights = learn_basis(images)
-    space = learn_eigenspace(images)
-    mean = (space.mean * _PIXELS).astype(np.float16)
-    return LightModel(_bytes(basis[:, scattered(_PIXELS)]), lights, mean, _bytes(space.axes))
+    basis, lights = learn_basis(images, SHAPE)
+    space = learn_eigenspace(images, SHAPE)
+    mean = (space.mean * SIDE**2).astype(np.float16)
+    return LightModel(_bytes(basis[:, scattered(SHAPE)]), lights, mean, _bytes(space.axes))
 
 
 def _bytes(images: Floats) -> Array:

@@ -55,6 +55,11 @@ class PersonModel:
         faces = [images[n].face for n in _order(images)]
         return _vectors(_aligned(faces, self.warps), self.used)
 
+    def aligned_faces(self, images: Sequence[Features]) -> dict[int, Face]:
+        """Each of those images on the person's one crop, by position, in the order of `used`."""
+        order = _order(images)
+        return dict(zip(order, _aligned([images[n].face for n in order], self.warps), strict=True))
+
     def odd_ones(self, images: Sequence[Features]) -> list[int]:
         """Positions, among the images it was learnt from, of those unlike the person's others."""
         return sorted(n for n, odd in zip(_order(images), self.odd, strict=True) if odd)

@@ -17,6 +17,7 @@ class Candidate:
     key: str
     score: float
     support: float | None = None
+    light: tuple[float, ...] | None = None
 
 
 @dataclass(frozen=True, eq=False)

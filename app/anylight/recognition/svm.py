@@ -9,9 +9,10 @@ import numpy as np
 
 from anylight.arrays import Floats, pack, unpack
 from anylight.detection.face import Face
-from anylight.photometry.normalising import normalised
+from anylight.photometry.normalising import centred, normalised
 from anylight.photometry.one_against_one import OneAgainstOne, Progress, train_one_against_one
-from anylight.recognition.cleaning import clean
+from anylight.photometry.residue import project_robustly
+from anylight.recognition.cleaning import brightening
 from anylight.recognition.gallery import Gallery
 from anylight.recognition.person import PersonModel
 from anylight.recognition.ranking import Candidate, Explanation
@@ -38,14 +39,17 @@ class Svm:
         return self.ranking(register(scores), top_k)
 
     def ranking(self, face: Face, top_k: int) -> list[Candidate]:
-        votes = self.svms.scores(_features(face.vector()))
+        votes = self.svms.scores(centred(face.vector()))
         best = np.argsort(-votes, kind="stable")[:top_k]
         return [Candidate(self.keys[place], float(votes[place])) for place in best]
 
     def explain(self, face: Face, person: PersonModel) -> Explanation:
-        """An SVM draws nothing, so this is what cleaning sees."""
-        cleaning = clean(face, person)
-        return Explanation(cleaning.projection, cleaning.noise_mask)
+        """An SVM draws nothing, so this is the other paper's projection and noise."""
+        image = face.sample()
+        found, _ = project_robustly(normalised(image.ravel()), person.light.eigenspace, image.shape)
+        projection = np.maximum(image.sum() * (1 - found.noise_rate) * found.image, 0)
+        visible = brightening(projection) * projection
+        return Explanation(visible.reshape(image.shape), found.noise.reshape(image.shape))
 
     def to_bytes(self) -> bytes:
         keys = np.frombuffer(json.dumps(self.keys).encode(), np.uint8)
@@ -64,10 +68,5 @@ def train_svm(images: Mapping[str, Floats], progress: Progress | None = None) ->
         raise TooLargeForSvm(f"svm takes up to {MAX_PEOPLE:,} people and {MAX_IMAGES:,} images.")
     # Ordered by content, so that the order of enrolment plays no part.
     keys = sorted(images, key=lambda key: hashlib.sha256(images[key].tobytes()).digest())
-    features = np.concatenate([_features(images[key]) for key in keys])
+    features = np.concatenate([centred(images[key]) for key in keys])
     return Svm(keys, train_one_against_one(features, [counts[key] for key in keys], progress))
-
-
-def _features(images: Floats) -> Floats:
-    """Normalised to a mean of 1, and that 1 taken off, which keeps float32 products precise."""
-    return np.asarray(normalised(images.astype(np.float32)) * images.shape[-1] - 1)

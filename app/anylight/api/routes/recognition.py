@@ -208,6 +208,7 @@ def _face(result: FaceResult, door: bool) -> replies.Face:
             person_id=person.id,
             score=candidate.score,
             support=candidate.support,
+            light=candidate.light,
         )
         for person, candidate in result.candidates.items()
     ]

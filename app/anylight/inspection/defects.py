@@ -1,0 +1,143 @@
+"""Which pixels are noise: the paper's relative residue, beyond what the enrolled lights explain."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from anylight.arrays import Array, Floats, Mask
+from anylight.inspection.grids import resized
+from anylight.inspection.leeway import cell_residues, sharp, usual_grey
+
+THRESHOLD = 0.08
+"""The paper's θ. It is lower than the paper's, as the leeway is added to it."""
+
+_DARK, _ON_BACKDROP = 0.4, 1.5
+"""Residues are relative to at least this share of the usual grey, or sensor noise would be huge."""
+_LIT = 0.3
+_NEVER = 1e6
+
+_SHARP_LEEWAY, _BROAD_LEEWAY = 4, 0.5
+"""Multiples of the residue that is expected in a place."""
+_SHADOWY, _SHADOW_LEEWAY = 0.06, 2
+"""An expected residue past this share of the usual grey is a shadow that comes and goes whole."""
+_SHARP_GRAIN = 2
+_EDGE = 0.2
+"""Of the projection's range among neighbouring pixels: for focus, compression and registration."""
+
+_THIN, _DEEP = 0.18, 0.5
+"""Added to θ for a mark too thin to be a patch, and for a lone dark one, which gets less leeway."""
+_STAIN_CELLS, _PATCH_PIXELS, _SPECK_PIXELS = 6, 6, 4
+_MOST = 0.6
+_SURROUNDINGS, _CROWDED, _LINE_PIXELS = 15, 45, 22
+"""A mark is alone if a square of this side holds under so many dark pixels. A line has the last."""
+_LINE_LEEWAY = 0.6
+_OUTLINE, _OUTLINE_CAP = 0.25, 0.15
+"""Noise extends as far as the residue passes θ and this share of the leeway."""
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Expectation:
+    """What the model says of an image. All but the projection are on the image's grid of cells."""
+
+    projection: Floats
+    residues: Floats
+    """(2, rows, columns), from `Leeway.under`."""
+    backdrop: Mask
+    known: Mask
+    """False where the image shows more than the enrolled ones did."""
+    trusted: Mask
+    """What the light was fitted to."""
+
+
+def find_defects(image: Floats, expected: Expectation, threshold: float) -> Mask:
+    """A thin mark must be strong, and a faint one wide. Each is then followed to its outline."""
+    projection, grid = expected.projection, expected.known.shape
+    residue = image - projection
+    size, change, shading = sharp(residue), resized(residue, grid), resized(projection, grid)
+    usual = usual_grey(shading)
+    lit = expected.known & expected.trusted & (shading > _LIT * usual)
+    sharp_leeway, broad_leeway = _leeways(cell_residues(size, change), expected, lit, usual)
+
+    floor = np.where(expected.backdrop, _ON_BACKDROP * usual, _DARK * usual).astype(np.float32)
+    floor[~expected.known | expected.backdrop & (change < 0)] = _NEVER
+    stains = _stains(change, threshold * np.maximum(shading, floor) + broad_leeway)
+
+    scale = cv2.max(projection, resized(floor, image.shape))
+    edges = cv2.morphologyEx(projection, cv2.MORPH_GRADIENT, _NEIGHBOURS)
+    leeway = cv2.scaleAdd(edges, _EDGE, resized(sharp_leeway, image.shape))
+    relative, excess = residue / scale, (size - leeway) / scale
+    cores = excess > threshold + _THIN
+    cores |= _filled(excess > threshold, _PATCH_PIXELS)
+    cores |= _lone_marks(relative, threshold + _DEEP, size, leeway)
+    if stains.any():
+        cores |= cv2.resize(_bytes(stains), image.shape[::-1], None, 0, 0, cv2.INTER_NEAREST) > 0
+    if not cores.any():
+        return cores
+    outline = threshold + np.minimum(_OUTLINE * leeway / scale, _OUTLINE_CAP)
+    return _grown(cores, cv2.min(np.abs(relative), size / scale) > outline)
+
+
+def _leeways(seen: Floats, expected: Expectation, lit: Mask, usual: float) -> tuple[Floats, Floats]:
+    """How far a sharp and a broad residue may stray in each cell, in grey levels.
+
+    The further this light is from the enrolled ones, the more the whole part misses by, and the
+    more any one place may. The image's own grain counts everywhere.
+    """
+    residues, cells = usual * expected.residues, np.flatnonzero(lit)[::3]
+    typical, foreseen = (each.reshape(2, -1)[:, cells] for each in (seen, residues))
+    novelty, grain = np.sqrt(_medians(typical / (foreseen + 0.005 * usual))), _medians(typical)
+    sharp_nearby = cv2.blur(cv2.dilate(residues[0], _NEIGHBOURS), (3, 3))
+    broad_nearby = cv2.blur(residues[1], (3, 3))
+    shadows = _SHADOW_LEEWAY * np.maximum(broad_nearby - _SHADOWY * usual, 0)
+    return (
+        np.maximum(_SHARP_LEEWAY * novelty[0] * sharp_nearby, _SHARP_GRAIN * grain[0]),
+        _BROAD_LEEWAY * novelty[1] * broad_nearby + shadows + grain[1],
+    )
+
+
+def _stains(change: Floats, limit: Floats) -> Mask:
+    """Where most cells around are too bright, or most are too dark."""
+    brighter, darker = (_count(cells, _STAIN_CELLS) for cells in (change > limit, change < -limit))
+    return np.asarray(np.maximum(brighter, darker) >= _MOST * _STAIN_CELLS**2)
+
+
+def _lone_marks(relative: Floats, depth: float, size: Floats, leeway: Array) -> Mask:
+    """Dark specks and lines with nothing dark beside them. A shadow adjoins what casts it."""
+    deep = relative < -depth
+    marks = _filled(deep, _SPECK_PIXELS)
+    strong = deep & (size > _LINE_LEEWAY * leeway)
+    if np.count_nonzero(strong) >= _LINE_PIXELS:
+        marks |= deep & (_count(strong, _SURROUNDINGS) >= _LINE_PIXELS)
+    if marks.any():
+        marks &= _count(relative < -2 / 3 * depth, _SURROUNDINGS) < _CROWDED
+    return marks
+
+
+def _grown(cores: Mask, outlined: Mask) -> Mask:
+    """The stretches of `outlined` that hold a core, with their pinholes closed."""
+    count, labels = cv2.connectedComponents(_bytes(outlined), connectivity=4)
+    chosen, places = np.zeros(count, np.uint8), np.asarray(labels, np.int32)
+    chosen[places[cores & outlined]] = 1
+    return cv2.morphologyEx(chosen.take(places), cv2.MORPH_CLOSE, _NEIGHBOURS).view(np.bool_)
+
+
+def _filled(mask: Mask, side: int) -> Mask:
+    """The centres of the squares that lie wholly in the mask."""
+    return cv2.erode(_bytes(mask), np.ones((side, side), np.uint8)).view(np.bool_)
+
+
+def _count(mask: Mask, side: int) -> Array:
+    return cv2.boxFilter(_bytes(mask), -1, (side, side), normalize=False)
+
+
+def _bytes(mask: Mask) -> Array:
+    return mask.view(np.uint8)
+
+
+def _medians(rows: Floats) -> Floats:
+    """Of each row, or 0 if they are empty."""
+    if not rows.size:
+        return np.zeros(len(rows), np.float32)
+    return np.partition(rows, rows.shape[1] // 2)[:, rows.shape[1] // 2]

@@ -18,6 +18,7 @@ from scripts.benchmark import photos
 from scripts.benchmark.bench import Bench
 from scripts.benchmark.galleries import Galleries
 from scripts.benchmark.parts import (
+    cleaning,
     clients,
     compreface,
     every_call,
@@ -34,6 +35,7 @@ _SETS = ("yale-b", "yale-b-frames", "london", "lfw-singles")
 _PARTS = {
     "peers": peers.run,
     "calls": every_call.run,
+    "cleaning": cleaning.run,
     "compreface": compreface.run,
     "clients": clients.run,
     "scale": scale.run,

@@ -28,7 +28,7 @@ OUTCOMES = [
 
 def report_of(protocol, people, outcomes):
     groups = _groups(PROTOCOLS[protocol], people)
-    return Report(PROTOCOLS[protocol], Framing.WHOLE, 0.99, groups, outcomes, {}, {})
+    return Report(PROTOCOLS[protocol], Framing.WHOLE, 0.99, groups, outcomes, {}, {}, {})
 
 
 def test_a_missed_face_is_wrong_and_a_stranger_is_not():

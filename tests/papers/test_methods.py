@@ -14,7 +14,7 @@ from anylight.recognition.pa_ransac import PaRansac
 from anylight.recognition.scores import register
 from tests.faces import scored
 from tests.papers.heads import enrolled_faces, face, gallery_of, person
-from tests.photometry.scenes import SHADOWLESS, matt_basis, photos, unexplained
+from tests.photometry.scenes import SHADOWLESS, SHAPE, matt_basis, photos, unexplained
 
 SEEDS = range(4)
 PATCH = np.s_[30:54, 8:32]
@@ -43,8 +43,8 @@ def dimmed(whole_face, share):
 
 def test_a_model_kept_at_a_byte_a_pixel_is_within_a_percent_of_the_exact_one():
     images = photos(matt_basis(0), SHADOWLESS)
-    kept, space = learn_light(images), learn_eigenspace(images)
-    assert unexplained(kept.basis, learn_basis(images)[0]) < 0.01
+    kept, space = learn_light(images), learn_eigenspace(images, SHAPE)
+    assert unexplained(kept.basis, learn_basis(images, SHAPE)[0]) < 0.01
     assert unexplained(kept.eigenspace.axes, space.axes) < 0.01
     np.testing.assert_allclose(kept.eigenspace.mean, space.mean, rtol=1e-3)
 

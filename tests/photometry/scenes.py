@@ -5,6 +5,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 SIDE = 64
+SHAPE = SIDE, SIDE
 PIXELS = SIDE * SIDE
 SHADOWLESS = [(0, 0), (-15, 0), (15, 0), (0, 15), (0, -15), (10, 10)]
 

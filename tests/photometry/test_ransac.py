@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from anylight.photometry.ransac import align, draw_pixels, scattered, synthesise
 from tests.photometry.scenes import (
     PIXELS,
+    SHAPE,
     SIDE,
     awkward_images,
     light,
@@ -14,7 +15,7 @@ from tests.photometry.scenes import (
     seeds,
 )
 
-ORDER = scattered(PIXELS)
+ORDER = scattered(SHAPE)
 BASES = np.stack([np.rint(0.6 * matt_basis(seed))[:, ORDER] for seed in range(4)]).astype(np.int8)
 BASIS = BASES[0]
 T = 6

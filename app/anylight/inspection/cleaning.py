@@ -9,7 +9,7 @@ from anylight.imaging.picture import Box, Picture
 from anylight.imaging.views import as_bytes
 from anylight.inspection.appearance import Appearance, aligned, likely_placings
 from anylight.inspection.defects import THRESHOLD, Expectation, find_defects
-from anylight.inspection.grids import resampled, resized, stretch, within
+from anylight.inspection.grids import resampled, stretch, within
 from anylight.inspection.leeway import grid_of
 from anylight.inspection.regions import Region, regions_in
 from anylight.inspection.span import Fit, mixed
@@ -71,9 +71,6 @@ def clean(
     to_model = np.linalg.inv(placing)
     expected = _expectation(model, fit, to_model, grey.shape)
     projection = expected.projection
-    if not expected.known.all():
-        unknown = resized(expected.known.astype(np.float32), grey.shape) < 0.5
-        projection[unknown] = grey[unknown]
     noise = find_defects(grey, expected, threshold)
     shown = cleaned = grey if colour is None else colour
     places, added = np.flatnonzero(noise), 0.0

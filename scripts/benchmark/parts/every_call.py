@@ -36,9 +36,8 @@ def run(bench: Bench) -> None:
     bench.report.table(
         "Every call: 38 people, median ms", ["Call", "Over HTTP", "In process"], rows
     )
-    for name, label in ("`svm`", _SVM), ("`/clean`", _CLEAN):
-        ratio = times[label, HTTP] / times[_DEFAULT, HTTP]
-        bench.report.at_most(f"{name}: against the default `/recognize`", ratio, 1.5)
+    ratio = times[_SVM, HTTP] / times[_DEFAULT, HTTP]
+    bench.report.at_most("`svm`: against the default `/recognize`", ratio, 1.5)
 
 
 def _reads(bench: Bench, subject: Subject, photo: bytes) -> dict[str, list[Call]]:

@@ -15,6 +15,8 @@ from typer.testing import CliRunner
 from anylight.cli import app
 from anylight.imaging.views import png
 from tests.data import crop_png
+from tests.parts import marked
+from tests.pictures import pixels_of
 from tests.servers import COMMAND
 
 WALL = png(np.indices((120, 400))[0])
@@ -186,6 +188,23 @@ def test_clean_writes_a_view_and_never_over_its_input(run, tmp_path):
     assert (tmp_path / "ada.png").read_bytes() == crop_png(5, 40)
     assert run("clean", "ada.png", "-o", "no/p.png", exits=1).stderr.startswith("no/p.png: ")
     assert "anylight people" in run("clean", "ada.png", "-o", "p.png", "-p", "x", exits=1).stderr
+
+
+@pytest.mark.usefixtures("_probes")
+def test_clean_lists_the_regions_and_calls_the_server_once(run, write, server):
+    def calls():
+        return sum(
+            n for name, n in server.metrics().items() if "/clean" in name and "total" in name
+        )
+
+    write({"spot.png": png(marked(pixels_of(crop_png(5)), np.s_[100:108, 30:40], 0.1))})
+    before = calls()
+    lines = run("clean", "spot.png", "-o", "panel.png").stdout.splitlines()
+    assert calls() == before + 1
+    assert "in 1 region." in lines[0]
+    assert lines[2].split() == ["30", "100", "10", "8", "80"]
+    reply = json.loads(run("clean", "spot.png", "-o", "p.png", "--threshold", 2, "--json").stdout)
+    assert (reply["person"], reply["regions"], "cleaned" in reply) == ("ada", [], False)
 
 
 @pytest.mark.usefixtures("_probes")

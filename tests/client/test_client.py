@@ -31,6 +31,7 @@ def test_it_enrols_recognises_verifies_and_cleans(client):
     face = client.recognize(probe, method="pa_ransac", top_k=1, explain=True).faces[0]
     assert face.person == "ben"
     assert [(it.person, it.support > 0.5) for it in face.candidates] == [("ben", True)]
+    assert len(face.candidates[0].light) == 3
     assert face.noise_mask.startswith(PNG)
     assert client.recognize(crop_png(8)).faces[0].person is None
     assert client.recognize(crop_png(8), min_confidence=0).faces[0].person is not None
@@ -38,9 +39,10 @@ def test_it_enrols_recognises_verifies_and_cleans(client):
     assert client.verify("ben", probe)
     assert not client.verify("ada", probe)
     assert client.clean(probe).person == "ben"
-    assert client.clean(probe, person="ada").cleaned == client.clean_view(
-        probe, "cleaned", person="ada"
-    )
+    found = client.clean(probe, person="ada", threshold=0.02)
+    assert found.regions[0].area > 0
+    assert found.cleaned == client.clean_view(probe, "cleaned", person="ada", threshold=0.02)
+    assert found.cleaned != client.clean_view(probe, "cleaned", person="ada")
 
 
 def test_a_file_is_a_path_bytes_or_a_named_pair(client, tmp_path):

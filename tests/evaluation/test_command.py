@@ -10,6 +10,8 @@ from anylight.evaluation.baselines import BASELINES
 from anylight.evaluation.protocols import PROTOCOLS
 from anylight.evaluation.running import Run
 from anylight.evaluation.source import Source
+from anylight.imaging.views import png
+from tests import parts
 from tests.data import SHARED, needs_shared, portrait_png
 from tests.pictures import pixels_of, side_by_side_png, wall_png
 from tests.servers import json_of
@@ -95,6 +97,29 @@ def test_every_protocol_for_yale_b_runs(like_yale_b, tmp_path):
     single = found["strangers-single"]["methods"]["relit"]["groups"]["all"]
     assert (single["probes"], single["strangers"]) == (16, 48)
     assert found["clean"]["cleaning"]["all"]["mask_iou"] > 0.75
+    unaided = found["paper-unaided"]["methods"]
+    assert unaided.keys() == {*BASELINES, "SVM-2", "PA-RANSAC"}
+    assert unaided["PA-RANSAC"]["subsets"]["3"] == {"probes": 4, "wrong": 0, "no_face": 0}
+    assert unaided["NN-1"]["subsets"]["5"]["wrong"] > 0
+
+
+def test_defects_counts_each_kind_and_the_false_alarms(tmp_path):
+    (tmp_path / "casting").mkdir()
+    images = [*parts.photos(0)[:8], parts.photo(0, (12, 10)), parts.photo(0, (-15, 8))]
+    images[-1] = parts.marked(images[-1], np.s_[90:96, 150:156], 0.2)
+    for number, image in enumerate(images):
+        (tmp_path / "casting" / f"{number}.png").write_bytes(png(image))
+    rows = [line.split()[:3] for line in evaluate(tmp_path, "-p", "defects").stdout.splitlines()]
+    expected = [["scratch", "2", "2"], ["spot", "2", "2"], ["stain", "2", "2"], ["good", "2", "1"]]
+    assert rows[-5:-1] == expected
+
+
+@needs_shared
+def test_defects_on_real_objects_are_found_with_few_false_alarms():
+    [report] = reports(SHARED / "objects", "-p", "defects")
+    assert {count["probes"] for count in report["defects"].values()} == {20}
+    assert report["defects"].pop("good")["found"] <= 2
+    assert min(count["found"] for count in report["defects"].values()) >= 18
 
 
 @pytest.mark.parametrize(

@@ -3,15 +3,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from anylight.detection.face import SIDE, Face
+from anylight.detection.face import SIDE, Face, Framing
+from anylight.imaging.decoding import decode
 from anylight.imaging.picture import Picture
+from anylight.inspection.defects import THRESHOLD
 from anylight.photometry.basis import learn_basis
 from anylight.photometry.eigenspace import learn_eigenspace
 from anylight.recognition import svm
-from anylight.recognition.cleaning import clean
+from anylight.recognition.cleaning import clean_subject, learn_appearance, telling_images
 from anylight.recognition.lighting import learn_light
 from anylight.recognition.pa_ransac import PaRansac
 from anylight.recognition.scores import register
+from tests.data import ENROLMENT_LIGHTS, crop_png
 from tests.faces import scored
 from tests.papers.heads import enrolled_faces, face, gallery_of, person
 from tests.photometry.scenes import SHADOWLESS, SHAPE, matt_basis, photos, unexplained
@@ -63,6 +66,8 @@ def test_pa_ransac_explains_with_the_fit_that_it_ranked_by(gallery):
     [best] = PaRansac().rank(probe, gallery, 1)
     seen = PaRansac().explain(register(probe), gallery[best.key])
     assert best.support == pytest.approx(1 - seen.noise_mask.mean(), abs=1e-3)
+    relit = np.maximum(best.light @ gallery[best.key].light.basis, 0)
+    np.testing.assert_allclose(relit, seen.reconstruction.ravel(), atol=0.01)
     assert seen.noise_mask[PATCH].mean() > 0.95
     assert seen.noise_mask.sum() < 1.2 * seen.noise_mask[PATCH].size
     assert np.abs(seen.reconstruction - face(1, 15, 10).sample())[PATCH].mean() < 10
@@ -88,7 +93,8 @@ def test_both_methods_ignore_the_lights_strength(gallery, images):
     placed = scored(bright, gallery)
     bright, dim = (replace(placed, relit=replace(placed.relit, face=f)) for f in (bright, dim))
     for method in (PaRansac(), svm.train_svm(images)):
-        assert method.rank(bright, gallery, 4) == method.rank(dim, gallery, 4)
+        ranked = [[(c.key, c.score) for c in method.rank(one, gallery, 4)] for one in (bright, dim)]
+        assert ranked[0] == ranked[1]
         assert method.rank(dim, gallery, 1)[0].key == "3"
 
 
@@ -118,33 +124,43 @@ def test_the_svm_tells_a_thousand_apart():
         assert trained.ranking(probe, 1)[0].key == str(n)
 
 
+def cleaned(seed, image):
+    """As under face framing."""
+    faces = telling_images(person(seed), enrolled_faces(seed))
+    pictures = [decode(crop_png(seed, *ENROLMENT_LIGHTS[n])) for n in faces]
+    model = learn_appearance(person(seed), Framing.FACE, list(faces.values()), pictures)
+    picture = Picture.of(image)
+    placed = register(scored(Face.whole(picture), gallery_of({"": person(seed)})))
+    return clean_subject(picture, placed, model, THRESHOLD)
+
+
 @pytest.mark.parametrize("grey", [0, 255])
-def test_cleaning_keeps_clean_pixels_and_restores_covered_ones(gallery, grey):
-    bare = dimmed(face(0, 10, 10), 0.75)
-    found = clean(register(scored(painted(bare, grey), gallery)), gallery["0"])
+def test_cleaning_keeps_clean_pixels_and_restores_covered_ones(grey):
+    bare, patch = 0.75 * decode(crop_png(0, 10, 10)).pixels, np.s_[90:162, 21:84]
+    covered = bare.copy()
+    covered[patch] = grey
+    found = cleaned(0, covered)
     noise = found.noise_mask
-    assert noise[PATCH].mean() > 0.98
-    assert found.noise_fraction < 1.15 * noise[PATCH].size / noise.size
-    np.testing.assert_allclose(found.cleaned[~noise], found.input[~noise], rtol=1e-4)
+    assert noise[patch].mean() > 0.98
+    assert found.noise_fraction < 1.15 * noise[patch].size / noise.size
+    np.testing.assert_allclose(found.cleaned[~noise], covered[~noise], rtol=1e-4)
     np.testing.assert_array_equal(found.cleaned[noise], found.projection[noise])
-    assert np.abs(found.cleaned - bare.sample())[PATCH].mean() < 4
-    assert found.noise_rate == pytest.approx(1 - bare.sample().sum() / found.input.sum(), abs=0.01)
+    assert np.abs(found.cleaned - bare)[patch].mean() < 4
+    assert found.noise_rate == pytest.approx(1 - bare.sum() / covered.sum(), abs=0.01)
 
 
-def test_the_shadow_that_the_nose_casts_is_noise():
-    found = clean(register(scored(face(5, 55, 10), gallery_of({"5": person(5)}))), person(5))
-    far_cheek, lit_cheek = np.s_[24:44, 42:56], np.s_[28:44, 8:20]
+def test_the_shadow_that_the_nose_casts_in_a_new_light_is_noise():
+    found = cleaned(5, decode(crop_png(5, 55, 10)).pixels)
+    far_cheek, lit_cheek = np.s_[72:132, 110:147], np.s_[84:132, 21:52]
     shadow = (found.input < found.projection / 2)[far_cheek] & (found.projection > 40)[far_cheek]
-    assert shadow.sum() > 20
+    assert shadow.sum() > 150
     assert found.noise_mask[far_cheek][shadow].mean() > 0.9
     assert not found.noise_mask[lit_cheek].any()
 
 
 @pytest.mark.parametrize("light", [(10, 0, 1 / 16), (100, 10, 1)], ids=["dim", "from behind"])
-def test_a_dark_face_is_cleaned_to_one_that_can_be_seen(gallery, light):
-    azimuth, elevation, strength = light
-    found = clean(
-        register(scored(dimmed(face(0, azimuth, elevation), strength), gallery)), gallery["0"]
-    )
+def test_a_dark_face_is_cleaned_to_one_that_can_be_seen(light):
+    *angles, strength = light
+    found = cleaned(0, strength * decode(crop_png(0, *angles)).pixels)
     assert found.projection.max() == pytest.approx(128)
     assert found.cleaned.mean() > 30

@@ -109,6 +109,7 @@ def _expectation(model: Appearance, fit: Fit, to_model: Floats, shape: Shape) ->
         projection=np.minimum(projection, _WHITE, out=projection),
         residues=np.stack([on_grid(one) for one in residues]),
         backdrop=on_grid(model.leeway.backdrop) > 0.5,
+        guessed=model.leeway.guessed,
         known=(x > 0) & (x < model.shape[1]) & (y > 0) & (y < model.shape[0]),
         trusted=on_grid(fit.noise.astype(np.float32)) < 0.5,
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from anylight.arrays import Array, Floats, Mask
+from anylight.arrays import Array, Floats, Mask, Shape
 from anylight.inspection.grids import resized
 from anylight.inspection.leeway import cell_residues, sharp, usual_grey
 
@@ -19,9 +19,10 @@ _NEVER = 1e6
 
 _SHARP_LEEWAY, _BROAD_LEEWAY = 4, 0.5
 """Multiples of the residue that is expected in a place."""
-_SHADOWY, _SHADOW_LEEWAY = 0.06, 2
+_SHADOWY, _SHADOW_LEEWAY = 0.06, 3
 """An expected residue past this share of the usual grey is a shadow that comes and goes whole."""
-_SHARP_GRAIN = 2
+_SHARP_GRAIN, _GUESSED_GRAIN = 2, 3
+"""Multiples of the image's typical residue."""
 _EDGE = 0.2
 """Of the projection's range among neighbouring pixels: for focus, compression and registration."""
 
@@ -49,6 +50,7 @@ class Expectation:
     """False where the image shows more than the enrolled ones did."""
     trusted: Mask
     """What the light was fitted to."""
+    guessed: bool
 
 
 def find_defects(image: Floats, expected: Expectation, threshold: float) -> Mask:
@@ -56,27 +58,42 @@ def find_defects(image: Floats, expected: Expectation, threshold: float) -> Mask
     projection, grid = expected.projection, expected.known.shape
     residue = image - projection
     size, change, shading = sharp(residue), resized(residue, grid), resized(projection, grid)
-    usual = usual_grey(shading)
+    usual, seen = usual_grey(shading), cell_residues(size, change)
     lit = expected.known & expected.trusted & (shading > _LIT * usual)
-    sharp_leeway, broad_leeway = _leeways(cell_residues(size, change), expected, lit, usual)
-
+    sharp_leeway, broad_leeway = _leeways(seen, expected, lit, usual)
     floor = np.where(expected.backdrop, _ON_BACKDROP * usual, _DARK * usual).astype(np.float32)
     floor[~expected.known | expected.backdrop & (change < 0)] = _NEVER
     stains = _stains(change, threshold * np.maximum(shading, floor) + broad_leeway)
 
-    scale = cv2.max(projection, resized(floor, image.shape))
-    edges = cv2.morphologyEx(projection, cv2.MORPH_GRADIENT, _NEIGHBOURS)
-    leeway = cv2.scaleAdd(edges, _EDGE, resized(sharp_leeway, image.shape))
-    relative, excess = residue / scale, (size - leeway) / scale
-    cores = excess > threshold + _THIN
+    noise = np.zeros(image.shape, bool)
+    if part := _window(seen[0] > threshold * floor, image.shape):
+        scale = np.maximum(projection[part], resized(floor, image.shape)[part])
+        edges = cv2.morphologyEx(projection[part], cv2.MORPH_GRADIENT, _NEIGHBOURS)
+        leeway = cv2.scaleAdd(edges, _EDGE, resized(sharp_leeway, image.shape)[part])
+        stained = cv2.resize(_bytes(stains), image.shape[::-1], None, 0, 0, cv2.INTER_NEAREST)
+        shares = (np.divide(each, scale) for each in (residue[part], size[part], leeway))
+        noise[part] = _marks(stained[part] > 0, threshold, *shares)
+    return noise
+
+
+def _marks(stained: Mask, threshold: float, residue: Floats, size: Floats, leeway: Floats) -> Mask:
+    """From relative residues, pixel by pixel."""
+    excess = size - leeway
+    cores = stained | (excess > threshold + _THIN)
     cores |= _filled(excess > threshold, _PATCH_PIXELS)
-    cores |= _lone_marks(relative, threshold + _DEEP, size, leeway)
-    if stains.any():
-        cores |= cv2.resize(_bytes(stains), image.shape[::-1], None, 0, 0, cv2.INTER_NEAREST) > 0
+    cores |= _lone_marks(residue, threshold + _DEEP, size, leeway)
     if not cores.any():
         return cores
-    outline = threshold + np.minimum(_OUTLINE * leeway / scale, _OUTLINE_CAP)
-    return _grown(cores, cv2.min(np.abs(relative), size / scale) > outline)
+    outline = threshold + np.minimum(_OUTLINE * leeway, _OUTLINE_CAP)
+    return _grown(cores, np.minimum(np.abs(residue), size) > outline)
+
+
+def _window(cells: Mask, shape: Shape) -> tuple[slice, ...] | None:
+    """The pixels in and around those cells, which spares work on an empty backdrop."""
+    left, top, width, height = cv2.boundingRect(cv2.dilate(_bytes(cells), _NEIGHBOURS))
+    spans = zip((top, left), (top + height, left + width), shape, cells.shape, strict=True)
+    window = tuple(slice(first * side // n, last * side // n) for first, last, side, n in spans)
+    return window if width else None
 
 
 def _leeways(seen: Floats, expected: Expectation, lit: Mask, usual: float) -> tuple[Floats, Floats]:
@@ -88,8 +105,10 @@ def _leeways(seen: Floats, expected: Expectation, lit: Mask, usual: float) -> tu
     residues, cells = usual * expected.residues, np.flatnonzero(lit)[::3]
     typical, foreseen = (each.reshape(2, -1)[:, cells] for each in (seen, residues))
     novelty, grain = np.sqrt(_medians(typical / (foreseen + 0.005 * usual))), _medians(typical)
+    grain *= _GUESSED_GRAIN if expected.guessed else 1
     sharp_nearby = cv2.blur(cv2.dilate(residues[0], _NEIGHBOURS), (3, 3))
-    broad_nearby = cv2.blur(residues[1], (3, 3))
+    # The thin edge of a shadow cannot pass for a stain, so it buys no leeway here.
+    broad_nearby = cv2.medianBlur(residues[1], 5)
     shadows = _SHADOW_LEEWAY * np.maximum(broad_nearby - _SHADOWY * usual, 0)
     return (
         np.maximum(_SHARP_LEEWAY * novelty[0] * sharp_nearby, _SHARP_GRAIN * grain[0]),
@@ -103,7 +122,7 @@ def _stains(change: Floats, limit: Floats) -> Mask:
     return np.asarray(np.maximum(brighter, darker) >= _MOST * _STAIN_CELLS**2)
 
 
-def _lone_marks(relative: Floats, depth: float, size: Floats, leeway: Array) -> Mask:
+def _lone_marks(relative: Floats, depth: float, size: Floats, leeway: Floats) -> Mask:
     """Dark specks and lines with nothing dark beside them. A shadow adjoins what casts it."""
     deep = relative < -depth
     marks = _filled(deep, _SPECK_PIXELS)

@@ -55,7 +55,7 @@ def resized(image: Array, shape: Shape) -> Array:
 
 def resampled(image: Array, to_image: Floats, shape: Shape) -> Array:
     """An image of `shape`, whose points `to_image` takes into `image`."""
-    if np.allclose(to_image, stretch(shape, image.shape[:2]), rtol=0, atol=1e-6):
+    if np.abs(to_image - stretch(shape, image.shape[:2])).max() < 1e-6:
         return resized(image, shape)
     if (factor := zoom(to_image)) > 1.3:
         smaller = scaled(image.shape[:2], 1 / factor)

@@ -29,6 +29,8 @@ class Leeway:
     """(n, 2, rows, columns): the square of each image's `cell_residues` when it was left out."""
     backdrop: Floats
     """1 on what is dark and reaches the border. The part's shadow may fall anywhere on it."""
+    guessed: bool
+    """Whether generic shading stands in for lights, so that the residues foretell little."""
 
     @classmethod
     def of(cls, images: Array, small: Floats, shown: int, rigid: bool) -> "Leeway":
@@ -44,7 +46,7 @@ class Leeway:
             residues[left_out] = cell_residues(sharp(residue), resized(residue, grid))
             residues[left_out] /= usual_grey(resized(projection, grid))
         mean = resized(mixed(np.full(len(images), 1 / len(images)), images), grid)
-        return cls(normalised(small[:shown].reshape(shown, -1)), residues**2, _backdrop(mean))
+        return cls(normalised(small[:shown].reshape(shown, -1)), residues**2, _backdrop(mean), shown < len(images))
 
     def under(self, light: Floats) -> Floats:
         """The residues (2, rows, columns) to expect where the small projection is `light`."""

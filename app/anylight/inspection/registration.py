@@ -18,7 +18,7 @@ _COARSEST = 4_000
 _POINTS = 1_024
 _TURNS = np.radians(np.arange(-24, 25, 3))
 _GUESSES = 2
-_STEPS = 8
+_STEPS, _LONGEST_STEP = 8, 3
 _TILES = 4
 _FAINT = 0.1
 _REWEIGHTINGS = 3
@@ -94,9 +94,8 @@ class _Level:
         centre, reach = np.array(self.shape[::-1]) / 2, max(self.shape) / 2
         x, y = ((self.points[:2].T - centre) / reach).T.astype(np.float32)
         motions = -np.stack([dx, dy, x * dx + y * dy, x * dy - y * dx])
-        right, lower, growth, turn = _solve(
-            np.vstack([self.values, motions]), seen, _weights(residues, gain)
-        )[-4:]
+        steps = _solve(np.vstack([self.values, motions]), seen, _weights(residues, gain))[-4:]
+        right, lower, growth, turn = steps.clip(-_LONGEST_STEP, _LONGEST_STEP)
         move = similarity(1 + growth / reach, turn / reach, self.shape)
         move[:2, 2] += right, lower
         slope = gain * self.slope + 1e-9

@@ -49,7 +49,8 @@ def count_lights(images: Floats, shape: Shape) -> int:
     Counted on coarse copies: light changes whole regions, while noise and small movements,
     which would pass for a third light, change only detail.
     """
-    size = min(shape[1], _COARSE_SIDE), min(shape[0], _COARSE_SIDE)
+    # In a flat array there is no telling which pixels are neighbours.
+    size = [side if min(shape) == 1 else min(side, _COARSE_SIDE) for side in shape[::-1]]
     coarse = np.array(
         [cv2.resize(image.reshape(shape), size, interpolation=cv2.INTER_AREA) for image in images]
     )

@@ -55,13 +55,14 @@ def test_every_method_takes_images_of_any_shape_and_scale(form):
 def test_pa_ransac_reports_the_light_and_a_planted_cover():
     model, [lit] = PaRansac(rng=0).fit(everyone(), LABELS), shots(1, [(50, 20)])
     covered = lit.copy()
-    covered[10:40, 5:30] = 255
+    covered[10:40, 35:60] = 0
     found = model.align(covered)
     assert found.label == "ada"
     basis = model.bases_[model.classes_.tolist().index("ada")]
     np.testing.assert_allclose(np.tensordot(found.light, basis, 1).clip(0), lit, atol=0.5)
     np.testing.assert_allclose(found.reconstruction, lit, atol=0.5)
-    assert np.array_equal(found.inliers, covered != 255)
+    assert np.array_equal(found.inliers, lit - covered < 0.3 * covered.mean())
+    assert found.support < 0.85
     assert (
         model.align(covered, "ben").score < found.score == model.decision_function([covered]).max()
     )

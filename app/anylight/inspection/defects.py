@@ -17,11 +17,12 @@ _DARK, _ON_BACKDROP = 0.4, 1.5
 _LIT = 0.3
 _NEVER = 1e6
 
-_SHARP_LEEWAY, _BROAD_LEEWAY = 4, 0.5
+_SHARP_LEEWAY, _BROAD_LEEWAY = 5, 0.6
 """Multiples of the residue that is expected in a place."""
 _SHADOWY, _SHADOW_LEEWAY = 0.06, 3
 """An expected residue past this share of the usual grey is a shadow that comes and goes whole."""
-_SHARP_GRAIN, _GUESSED_GRAIN = 2, 3
+_SHADOW_REACH = np.ones((11, 11), np.uint8)
+_SHARP_GRAIN, _GUESSED_GRAIN = 2, 4
 """Multiples of the image's typical residue."""
 _EDGE = 0.2
 """Of the projection's range among neighbouring pixels: for focus, compression and registration."""
@@ -32,7 +33,7 @@ _STAIN_CELLS, _PATCH_PIXELS, _SPECK_PIXELS = 6, 6, 4
 _MOST = 0.6
 _SURROUNDINGS, _CROWDED, _LINE_PIXELS = 15, 45, 22
 """A mark is alone if a square of this side holds under so many dark pixels. A line has the last."""
-_LINE_LEEWAY = 0.6
+_LINE_LEEWAY = 0.48
 _OUTLINE, _OUTLINE_CAP = 0.25, 0.15
 """Noise extends as far as the residue passes θ and this share of the leeway."""
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -57,7 +58,8 @@ def find_defects(image: Floats, expected: Expectation, threshold: float) -> Mask
     """A thin mark must be strong, and a faint one wide. Each is then followed to its outline."""
     projection, grid = expected.projection, expected.known.shape
     residue = image - projection
-    size, change, shading = sharp(residue), resized(residue, grid), resized(projection, grid)
+    change, shading = resized(residue, grid), resized(projection, grid)
+    size = sharp(residue, change)
     usual, seen = usual_grey(shading), cell_residues(size, change)
     lit = expected.known & expected.trusted & (shading > _LIT * usual)
     sharp_leeway, broad_leeway = _leeways(seen, expected, lit, usual)
@@ -66,7 +68,7 @@ def find_defects(image: Floats, expected: Expectation, threshold: float) -> Mask
     stains = _stains(change, threshold * np.maximum(shading, floor) + broad_leeway)
 
     noise = np.zeros(image.shape, bool)
-    if part := _window(seen[0] > threshold * floor, image.shape):
+    if part := _window(seen.sum(axis=0) > threshold * floor, image.shape):
         scale = np.maximum(projection[part], resized(floor, image.shape)[part])
         edges = cv2.morphologyEx(projection[part], cv2.MORPH_GRADIENT, _NEIGHBOURS)
         leeway = cv2.scaleAdd(edges, _EDGE, resized(sharp_leeway, image.shape)[part])
@@ -85,7 +87,9 @@ def _marks(stained: Mask, threshold: float, residue: Floats, size: Floats, leewa
     if not cores.any():
         return cores
     outline = threshold + np.minimum(_OUTLINE * leeway, _OUTLINE_CAP)
-    return _grown(cores, np.minimum(np.abs(residue), size) > outline)
+    return _grown(
+        cores, np.minimum(np.abs(residue), np.abs(cv2.GaussianBlur(residue, (3, 3), 0))) > outline
+    )
 
 
 def _window(cells: Mask, shape: Shape) -> tuple[slice, ...] | None:
@@ -109,7 +113,9 @@ def _leeways(seen: Floats, expected: Expectation, lit: Mask, usual: float) -> tu
     sharp_nearby = cv2.blur(cv2.dilate(residues[0], _NEIGHBOURS), (3, 3))
     # The thin edge of a shadow cannot pass for a stain, so it buys no leeway here.
     broad_nearby = cv2.medianBlur(residues[1], 5)
-    shadows = _SHADOW_LEEWAY * np.maximum(broad_nearby - _SHADOWY * usual, 0)
+    # A broad highlight has no sharp edge near it, as a shadow has.
+    edged = np.minimum(broad_nearby, 2 * cv2.dilate(residues[0], _SHADOW_REACH))
+    shadows = _SHADOW_LEEWAY * np.maximum(edged - _SHADOWY * usual, 0)
     return (
         np.maximum(_SHARP_LEEWAY * novelty[0] * sharp_nearby, _SHARP_GRAIN * grain[0]),
         _BROAD_LEEWAY * novelty[1] * broad_nearby + shadows + grain[1],

@@ -15,6 +15,7 @@ from anylight.inspection.span import LEVELS, Span, mixed
 from anylight.photometry.normalising import normalised
 
 _CELLS = 11_000
+_SWELL = (11, 11)
 _BACKDROP = 0.25
 """Of the part's usual grey."""
 
@@ -43,10 +44,16 @@ class Leeway:
             weights[others] = Span.of(small[others], rigid).fit(small[left_out]).weights
             projection = mixed(weights, images)
             residue = images[left_out] / np.float32(LEVELS) - projection
-            residues[left_out] = cell_residues(sharp(residue), resized(residue, grid))
+            change = resized(residue, grid)
+            residues[left_out] = cell_residues(sharp(residue, change), change)
             residues[left_out] /= usual_grey(resized(projection, grid))
         mean = resized(mixed(np.full(len(images), 1 / len(images)), images), grid)
-        return cls(normalised(small[:shown].reshape(shown, -1)), residues**2, _backdrop(mean), shown < len(images))
+        return cls(
+            normalised(small[:shown].reshape(shown, -1)),
+            residues**2,
+            _backdrop(mean),
+            shown < len(images),
+        )
 
     def under(self, light: Floats) -> Floats:
         """The residues (2, rows, columns) to expect where the small projection is `light`."""
@@ -59,9 +66,13 @@ def grid_of(shape: Shape) -> Shape:
     return within(shape, min(_CELLS, shape[0] * shape[1] / 4))
 
 
-def sharp(residue: Floats) -> Floats:
-    """Its size, with the grain of single pixels taken off."""
-    return np.abs(cv2.GaussianBlur(residue, (3, 3), 0))
+def sharp(residue: Floats, change: Floats) -> Floats:
+    """Its size, less the grain of single pixels and less the slow swell of a broad highlight.
+
+    `change` is the residue's mean in each cell.
+    """
+    swell = resized(cv2.blur(change, _SWELL), residue.shape)
+    return np.abs(cv2.GaussianBlur(residue, (3, 3), 0) - swell)
 
 
 def cell_residues(sharp_residue: Floats, change: Floats) -> Floats:

@@ -66,8 +66,10 @@ def test_a_defect_is_outlined_and_filled_in_with_the_parts_colour(kind):
     assert region.area == found.noise_mask.sum() == pytest.approx(box_of(place).area, rel=0.15)
     assert np.array_equal(found.cleaned[~found.noise_mask], bad[~found.noise_mask])
     assert np.abs(found.cleaned - good.astype(int))[found.noise_mask].mean() < 7
-    grey_sums = [cv2.cvtColor(one, cv2.COLOR_RGB2GRAY).sum(dtype=float) for one in (good, bad)]
-    assert found.noise_rate == pytest.approx(1 - grey_sums[0] / grey_sums[1], rel=0.3)
+    grey_sums = [
+        cv2.cvtColor(one, cv2.COLOR_RGB2GRAY).sum(dtype=float) for one in (found.cleaned, bad)
+    ]
+    assert found.noise_rate == pytest.approx(1 - grey_sums[0] / grey_sums[1], rel=0.05)
 
 
 def test_the_filling_takes_the_colour_of_the_light():
@@ -121,6 +123,16 @@ def test_another_exposure_or_size_changes_nothing_but_the_pixels_of_the_box(chan
     found = cleaner().clean(change(marked(good, SPOT, 0.2)))
     np.testing.assert_allclose(boxes(found), [spot], atol=2)
     assert found.noise_mask.shape == found.projection.shape == found.cleaned.shape == shape
+
+
+def test_a_white_backdrop_does_not_hide_a_stain_on_a_dark_part():
+    def dark(light):
+        on_black, on_white = (photo(0, light, backdrop=grey).astype(float) for grey in (0, 1))
+        return np.uint8(on_white - 0.7 * on_black.clip(0))
+
+    fitted = Cleaner().fit(map(dark, LIGHTS))
+    assert not fitted.clean(dark(LIGHT)).regions
+    assert len(fitted.clean(marked(dark(LIGHT), *DEFECTS["stain"])).regions) == 1
 
 
 def test_one_image_is_enough_under_its_own_light():

@@ -12,7 +12,7 @@ from anylight.evaluation.source import Source
 from anylight.evaluation.trials import Shot, Trial, UnsuitableFolder
 from anylight.imaging.picture import Picture
 from anylight.imaging.views import as_bytes
-from anylight.inspection.leeway import usual_grey
+from anylight.inspection.backdrop import usual_grey
 from anylight.inspection.regions import Region
 
 GOOD = "good"

@@ -7,9 +7,10 @@ import numpy as np
 from anylight.arrays import Array, Floats, Mask, Shape
 from anylight.imaging.picture import Box, Picture
 from anylight.imaging.views import as_bytes
+from anylight.inspection import registration
 from anylight.inspection.appearance import Appearance, aligned, likely_placings
 from anylight.inspection.defects import THRESHOLD, Expectation, find_defects
-from anylight.inspection.grids import resampled, stretch, within
+from anylight.inspection.grids import resampled, resized, stretch, within
 from anylight.inspection.leeway import grid_of
 from anylight.inspection.regions import Region, regions_in
 from anylight.inspection.span import Fit, mixed
@@ -66,8 +67,10 @@ def clean(
 
     The model is drawn over the image and not the other way round, which would blur a scratch.
     """
-    small = model.small.shape[1:]
-    fit = model.span.fit(resampled(grey, placing @ stretch(small, model.shape), small))
+    # Reduced by the same steps as the enrolled images, or a sharp outline would pull the fit.
+    middling = within(model.shape, registration.PIXELS)
+    registered = resampled(grey, placing @ stretch(middling, model.shape), middling)
+    fit = model.span.fit(resized(registered, model.small.shape[1:]))
     to_model = np.linalg.inv(placing)
     expected = _expectation(model, fit, to_model, grey.shape)
     projection = expected.projection
@@ -109,6 +112,7 @@ def _expectation(model: Appearance, fit: Fit, to_model: Floats, shape: Shape) ->
         projection=np.minimum(projection, _WHITE, out=projection),
         residues=np.stack([on_grid(one) for one in residues]),
         backdrop=on_grid(model.leeway.backdrop) > 0.5,
+        part=on_grid(model.leeway.part) > 0.5,
         guessed=model.leeway.guessed,
         known=(x > 0) & (x < model.shape[1]) & (y > 0) & (y < model.shape[0]),
         trusted=on_grid(fit.noise.astype(np.float32)) < 0.5,
@@ -120,7 +124,8 @@ def _tints(
 ) -> Floats:
     """Each channel's ratio to grey at `places`: the enrolled colours, under this light's colour."""
     step = max(round((noise.size / 1000) ** 0.5), 1)
-    sample = np.arange(noise.size).reshape(noise.shape)[::step, ::step][~noise[::step, ::step]]
+    rows, columns = np.nonzero(~noise[::step, ::step])
+    sample = step * (rows * noise.shape[1] + columns)
 
     def enrolled(flat: Array) -> Floats:
         if model.colour is None:

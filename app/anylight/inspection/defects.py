@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from anylight.arrays import Array, Floats, Mask, Shape
+from anylight.inspection.backdrop import usual_grey
 from anylight.inspection.grids import resized
-from anylight.inspection.leeway import cell_residues, sharp, usual_grey
+from anylight.inspection.leeway import cell_residues, sharp
 
 THRESHOLD = 0.08
 """The paper's θ. It is lower than the paper's, as the leeway is added to it."""
@@ -47,6 +48,7 @@ class Expectation:
     residues: Floats
     """(2, rows, columns), from `Leeway.under`."""
     backdrop: Mask
+    part: Mask
     known: Mask
     """False where the image shows more than the enrolled ones did."""
     trusted: Mask
@@ -60,21 +62,21 @@ def find_defects(image: Floats, expected: Expectation, threshold: float) -> Mask
     residue = image - projection
     change, shading = resized(residue, grid), resized(projection, grid)
     size = sharp(residue, change)
-    usual, seen = usual_grey(shading), cell_residues(size, change)
-    lit = expected.known & expected.trusted & (shading > _LIT * usual)
+    usual, seen = usual_grey(shading * expected.part), cell_residues(size, change)
+    lit = expected.part & expected.known & expected.trusted & (shading > _LIT * usual)
     sharp_leeway, broad_leeway = _leeways(seen, expected, lit, usual)
     floor = np.where(expected.backdrop, _ON_BACKDROP * usual, _DARK * usual).astype(np.float32)
     floor[~expected.known | expected.backdrop & (change < 0)] = _NEVER
     stains = _stains(change, threshold * np.maximum(shading, floor) + broad_leeway)
 
     noise = np.zeros(image.shape, bool)
-    if part := _window(seen.sum(axis=0) > threshold * floor, image.shape):
-        scale = np.maximum(projection[part], resized(floor, image.shape)[part])
-        edges = cv2.morphologyEx(projection[part], cv2.MORPH_GRADIENT, _NEIGHBOURS)
-        leeway = cv2.scaleAdd(edges, _EDGE, resized(sharp_leeway, image.shape)[part])
+    if window := _window(seen.sum(axis=0) > threshold * floor, image.shape):
+        scale = np.maximum(projection[window], resized(floor, image.shape)[window])
+        edges = cv2.morphologyEx(projection[window], cv2.MORPH_GRADIENT, _NEIGHBOURS)
+        leeway = cv2.scaleAdd(edges, _EDGE, resized(sharp_leeway, image.shape)[window])
         stained = cv2.resize(_bytes(stains), image.shape[::-1], None, 0, 0, cv2.INTER_NEAREST)
-        shares = (np.divide(each, scale) for each in (residue[part], size[part], leeway))
-        noise[part] = _marks(stained[part] > 0, threshold, *shares)
+        shares = (np.divide(each, scale) for each in (residue[window], size[window], leeway))
+        noise[window] = _marks(stained[window] > 0, threshold, *shares)
     return noise
 
 

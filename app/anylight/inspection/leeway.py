@@ -10,14 +10,13 @@ import cv2
 import numpy as np
 
 from anylight.arrays import Array, Floats, Shape
+from anylight.inspection.backdrop import dark_backdrop, part_in, usual_grey
 from anylight.inspection.grids import resized, within
 from anylight.inspection.span import LEVELS, Span, mixed
 from anylight.photometry.normalising import normalised
 
 _CELLS = 11_000
 _SWELL = (11, 11)
-_BACKDROP = 0.25
-"""Of the part's usual grey."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +28,9 @@ class Leeway:
     energies: Floats
     """(n, 2, rows, columns): the square of each image's `cell_residues` when it was left out."""
     backdrop: Floats
-    """1 on what is dark and reaches the border. The part's shadow may fall anywhere on it."""
+    """From `dark_backdrop`. The part's shadow may fall anywhere on it."""
+    part: Floats
+    """From `part_in`."""
     guessed: bool
     """Whether generic shading stands in for lights, so that the residues foretell little."""
 
@@ -37,6 +38,8 @@ class Leeway:
     def of(cls, images: Array, small: Floats, shown: int, rigid: bool) -> "Leeway":
         """The first `shown` of `images` were enrolled, and any others are generic shading."""
         grid = grid_of(images.shape[1:])
+        mean = resized(mixed(np.full(len(images), 1 / len(images)), images), grid)
+        part = part_in(mean)
         residues = np.zeros((shown, 2, *grid), np.float32)
         for left_out in range(shown if shown > 1 else 0):
             others = np.arange(len(small)) != left_out
@@ -46,12 +49,12 @@ class Leeway:
             residue = images[left_out] / np.float32(LEVELS) - projection
             change = resized(residue, grid)
             residues[left_out] = cell_residues(sharp(residue, change), change)
-            residues[left_out] /= usual_grey(resized(projection, grid))
-        mean = resized(mixed(np.full(len(images), 1 / len(images)), images), grid)
+            residues[left_out] /= usual_grey(resized(projection, grid) * part)
         return cls(
             normalised(small[:shown].reshape(shown, -1)),
             residues**2,
-            _backdrop(mean),
+            dark_backdrop(mean),
+            part,
             shown < len(images),
         )
 
@@ -81,15 +84,3 @@ def cell_residues(sharp_residue: Floats, change: Floats) -> Floats:
     spread = cv2.dilate(sharp_residue, np.ones(cell, np.uint8))
     largest = cv2.resize(spread, change.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
     return np.stack([largest, np.abs(change)])
-
-
-def usual_grey(image: Array) -> float:
-    """The part's brightness. Pixels count by their energy, so a dark backdrop hardly does."""
-    energy = np.square(image).ravel()
-    return float(energy @ image.ravel() / (energy.sum() + 1e-12)) + 1e-6
-
-
-def _backdrop(mean: Floats) -> Floats:
-    dark = np.pad(mean < _BACKDROP * usual_grey(mean), 1, constant_values=True)
-    _, labels = cv2.connectedComponents(dark.view(np.uint8))
-    return np.asarray(labels[1:-1, 1:-1] == labels[0, 0], np.float32)

@@ -15,12 +15,12 @@ PIXELS = 400_000
 """Finer detail than this adds nothing to the precision."""
 _SMALLEST_SIDE = 12
 _COARSEST = 4_000
-_POINTS = 1_024
+_TILES, _POINTS = 4_096, 2_048
 _TURNS = np.radians(np.arange(-24, 25, 3))
 _GUESSES = 2
 _STEPS, _LONGEST_STEP = 8, 3
-_TILES = 4
-_FAINT = 0.1
+_FAINT = 0.03
+"""Of the strongest slopes. A tile with less shows only grain."""
 _REWEIGHTINGS = 3
 _SETTLED = 0.02
 _STILL = 0.4
@@ -28,6 +28,7 @@ _STILL = 0.4
 _FITS, _FEW_STRAYS, _MISFIT_CAP = 0.8, 0.08, 2
 _CLEARLY_BETTER = 0.97
 _GROWTH = 1.25
+"""A match at a scale beyond this, either way, is chance."""
 
 
 class _Placing(NamedTuple):
@@ -108,7 +109,7 @@ class _Level:
 class Template:
     shape: Shape
     levels: list[_Level]
-    """The finest first. None for an image that is too small to register."""
+    """The finest first. Empty for an image that is too small to register."""
     mean: Floats
 
     @classmethod
@@ -220,14 +221,14 @@ def _strongest(strength: Floats) -> Array:
 
     They spread over the whole part, so that a cover hides only its share of them.
     """
-    side = max(int((strength.size / (_TILES * _POINTS)) ** 0.5), 2)
+    side = max(int((strength.size / _TILES) ** 0.5), 2)
     rows, columns = (length // side for length in strength.shape)
     places = np.arange(strength.size).reshape(strength.shape)[: rows * side, : columns * side]
     tiles = places.reshape(rows, side, columns, side).swapaxes(1, 2).reshape(rows * columns, -1)
     best = tiles[np.arange(len(tiles)), strength.take(tiles).argmax(axis=1)]
     slopes = strength.take(best)
     best = best[slopes >= _FAINT * np.quantile(slopes, 0.98)]
-    return np.asarray(best[:: -(-len(best) // (2 * _POINTS))])
+    return np.asarray(best[:: -(-len(best) // _POINTS)])
 
 
 def _weights(residues: Floats, gain: float) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from anylight.arrays import Array, Floats, Mask, Shape
+from anylight.inspection.backdrop import part_in
 from anylight.photometry.eigenspace import Eigenspace
 from anylight.photometry.normalising import normalised
 from anylight.photometry.residue import project_around, project_robustly
@@ -40,6 +41,8 @@ class Span:
     """(1 + k, m): the mean and each axis, as a mix of the images."""
     doubts: Floats
     """For each axis: how far its coefficient is held back, for each unit of unexplained energy."""
+    part: Floats
+    """(D,), from `part_in`."""
 
     @classmethod
     def of(cls, images: Floats, rigid: bool) -> "Span":
@@ -56,8 +59,9 @@ class Span:
         real = np.flatnonzero(energies > _LEAST_SPREAD**2 * (mean @ mean))[::-1]
         to_axes = (directions[:, real] / np.sqrt(energies[real])).T @ (np.eye(len(flat)) - to_mean)
         space = Eigenspace(mean.astype(np.float32), (to_axes @ points).astype(np.float32))
+        part = part_in(images.mean(axis=0)).ravel()
         doubts = (0 if rigid else _DOUBT) * len(flat) / energies[real]
-        return cls(space, np.vstack([to_mean, to_axes]) / flat.sum(axis=1), doubts)
+        return cls(space, np.vstack([to_mean, to_axes]) / flat.sum(axis=1), doubts, part)
 
     def fit(self, image: Floats) -> Fit:
         """The paper's iterated projection, of one small image."""
@@ -68,7 +72,7 @@ class Span:
         # So many axes would bend towards a faint stain, so it is left out of the last rounds.
         for _ in range(_STRICT_ROUNDS):
             residues = np.abs(point / (1 - found.noise_rate) - found.image)
-            weights = np.maximum(found.image, 0) * ~noise
+            weights = np.maximum(found.image, 0) * self.part * ~noise
             typical = residues @ weights / (weights.sum() + 1e-12)
             found = project_around(point, self.space, noise | (residues > _STRAY * typical))
         unexplained = float(np.square(found.cleaned - found.image).sum())

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from anylight.imaging.picture import Box
+from anylight.imaging.views import as_bytes
 from anylight.inspection import appearance
 from anylight.inspection.regions import MAX_REGIONS, Region, regions_in
 from anylight.papers import Cleaner
@@ -126,12 +127,12 @@ def test_another_exposure_or_size_changes_nothing_but_the_pixels_of_the_box(chan
 
 
 def test_a_white_backdrop_does_not_hide_a_stain_on_a_dark_part():
-    def dark(light):
-        on_black, on_white = (photo(0, light, backdrop=grey).astype(float) for grey in (0, 1))
-        return np.uint8(on_white - 0.7 * on_black.clip(0))
+    def dark(light, turn=0):
+        on_black, on_white = (photo(0, light, turn, backdrop=grey).astype(float) for grey in (0, 1))
+        return as_bytes(on_white - 0.7 * on_black)
 
     fitted = Cleaner().fit(map(dark, LIGHTS))
-    assert not fitted.clean(dark(LIGHT)).regions
+    assert not fitted.clean(dark(LIGHT)).regions + fitted.clean(dark(LIGHT, 15)).regions
     assert len(fitted.clean(marked(dark(LIGHT), *DEFECTS["stain"])).regions) == 1
 
 

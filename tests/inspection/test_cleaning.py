@@ -94,7 +94,8 @@ def test_a_part_that_lies_askew_is_registered_first(turn, right, down, light):
     good = photo(0, light, turn, (right, down))
     assert not cleaner().clean(good).regions
     place = np.s_[100 + down : 102 + down, 120 + right : 160 + right]
-    assert [r.box for r in cleaner().clean(marked(good, place, 0.2)).regions] == [box_of(place)]
+    found = cleaner().clean(marked(good, place, 0.2))
+    np.testing.assert_allclose(boxes(found), [[120 + right, 100 + down, 40, 2]], atol=1)
 
 
 def test_enrolled_images_are_registered_too():

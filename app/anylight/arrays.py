@@ -14,6 +14,8 @@ Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 Points = NDArray[np.complexfloating[Any, Any]]
 """In a picture, as x + yj. A product is then a turn and a change of scale."""
+Shape = tuple[int, int]
+"""An image's rows and columns."""
 
 _LENGTH_BYTES = 4
 _ALIGNMENT = 8

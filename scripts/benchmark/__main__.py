@@ -18,6 +18,7 @@ from scripts.benchmark import photos
 from scripts.benchmark.bench import Bench
 from scripts.benchmark.galleries import Galleries
 from scripts.benchmark.parts import (
+    cleaning,
     clients,
     compreface,
     every_call,
@@ -40,6 +41,7 @@ _PARTS = {
     "calls": every_call.run,
     "interfaces": interfaces.run,
     "compreface": compreface.run,
+    "cleaning": cleaning.run,
     "papers": papers.run,
     "memory": memory.run,
     "video": video.run,

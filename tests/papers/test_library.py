@@ -8,11 +8,19 @@ import numpy as np
 import pytest
 from PIL import Image
 from sklearn.base import clone
-from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 
 import anylight
-from anylight.papers import Cleaner, Eigenspace, NormalisedSvm, PaRansac, basis_images
+from anylight.papers import (
+    Cleaner,
+    Eigenspace,
+    NormalisedSvm,
+    NotFittedError,
+    PaRansac,
+    basis_images,
+)
 from tests import parts
 from tests.photometry.scenes import SHADOWLESS, SHAPE, matt_basis, photos, unexplained
 
@@ -96,7 +104,10 @@ def test_the_cleaner_answers_in_the_images_own_scale():
 
 def test_scikit_learn_takes_them_for_its_own():
     assert cross_val_score(PaRansac(rng=0), everyone(), LABELS, cv=2).tolist() == [1, 1]
-    assert clone(Cleaner(threshold=0.3)).threshold == 0.3
+    assert cross_val_score(NormalisedSvm(), everyone(), LABELS, cv=2).min() > 0.9
+    assert clone(Cleaner().set_params(threshold=0.3)).threshold == 0.3
+    eigenfaces = make_pipeline(Eigenspace(8), KNeighborsClassifier(1)).fit(everyone(), LABELS)
+    assert eigenfaces.score(everyone(), LABELS) == 1
     for use in PaRansac().predict, NormalisedSvm().predict, Eigenspace().project, Cleaner().clean:
         with pytest.raises(NotFittedError):
             use(shots(0))

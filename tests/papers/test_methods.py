@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,7 +9,6 @@ from anylight.imaging.decoding import decode
 from anylight.imaging.picture import Picture
 from anylight.inspection.defects import THRESHOLD
 from anylight.photometry.basis import learn_basis
-from anylight.photometry.eigenspace import learn_eigenspace
 from anylight.recognition import svm
 from anylight.recognition.cleaning import clean_subject, learn_appearance, telling_images
 from anylight.recognition.lighting import learn_light
@@ -46,10 +46,7 @@ def dimmed(whole_face, share):
 
 def test_a_model_kept_at_a_byte_a_pixel_is_within_a_percent_of_the_exact_one():
     images = photos(matt_basis(0), SHADOWLESS)
-    kept, space = learn_light(images), learn_eigenspace(images, SHAPE)
-    assert unexplained(kept.basis, learn_basis(images, SHAPE)[0]) < 0.01
-    assert unexplained(kept.eigenspace.axes, space.axes) < 0.01
-    np.testing.assert_allclose(kept.eigenspace.mean, space.mean, rtol=1e-3)
+    assert unexplained(learn_light(images).basis, learn_basis(images, SHAPE)[0]) < 0.01
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -64,7 +61,7 @@ def test_pa_ransac_sees_past_side_light_and_a_cover(gallery, seed):
 def test_pa_ransac_explains_with_the_fit_that_it_ranked_by(gallery):
     probe = scored(painted(face(1, 15, 10), 0), gallery)
     [best] = PaRansac().rank(probe, gallery, 1)
-    seen = PaRansac().explain(register(probe), gallery[best.key])
+    seen = PaRansac().explain(register(probe), gallery, best.key)
     assert best.support == pytest.approx(1 - seen.noise_mask.mean(), abs=1e-3)
     relit = np.maximum(best.light @ gallery[best.key].light.basis, 0)
     np.testing.assert_allclose(relit, seen.reconstruction.ravel(), atol=0.01)
@@ -91,7 +88,9 @@ def test_in_a_crowd_the_rounds_keep_the_best_and_the_order_of_enrolment_plays_no
 def test_both_methods_ignore_the_lights_strength(gallery, images):
     bright, dim = (dimmed(face(3, 25, 5), share) for share in (1, 1 / 8))
     placed = scored(bright, gallery)
-    bright, dim = (replace(placed, relit=replace(placed.relit, face=f)) for f in (bright, dim))
+    bright, dim = (
+        replace(placed, relit=partial(replace, placed.relit(), face=one)) for one in (bright, dim)
+    )
     for method in (PaRansac(), svm.train_svm(images)):
         ranked = [[(c.key, c.score) for c in method.rank(one, gallery, 4)] for one in (bright, dim)]
         assert ranked[0] == ranked[1]

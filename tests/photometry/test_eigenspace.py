@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anylight.photometry.eigenspace import Eigenspace, learn_eigenspace
+from anylight.photometry.eigenspace import learn_eigenspace
 from anylight.photometry.normalising import normalised
 from tests.photometry.scenes import (
     PIXELS,
@@ -35,13 +35,6 @@ def test_a_new_light_of_any_strength_lies_in_the_eigenspace():
     own, other = (normalised(0.3 * photos(matt_basis(seed), [(-20, 12)])[0]) for seed in (0, 1))
     np.testing.assert_allclose(space.back_project(own), own, rtol=1e-3)
     assert np.linalg.norm(space.back_project(other) - other) > 0.1 * np.linalg.norm(other)
-
-
-def test_rounded_axes_are_set_straight():
-    space = learn_eigenspace(photos(matt_basis(0), SHADOWLESS), SHAPE)
-    restored = Eigenspace.spanning(7 * space.mean, np.rint(2000 * space.axes))
-    assert_is_normalised(restored)
-    np.testing.assert_allclose(restored.axes, space.axes, atol=1e-3)
 
 
 @given(seeds, st.integers(1, 6))

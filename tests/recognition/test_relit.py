@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from anylight.detection.face import SIDE
 from anylight.recognition.relit import Relit
 from anylight.recognition.scores import register
-from tests.faces import ask, crop, gallery_of, person, scored, whole
+from tests.faces import ask, crop, gallery_of, scored, whole
 
 PEOPLE = range(16)
 HARSH_LIGHTS = [(50, 10), (-75, 20), (0, 65), (20, -45)]
@@ -71,7 +71,7 @@ def test_candidates_are_distinct_people_best_first():
 def test_the_explanation_marks_a_cover_and_draws_what_is_under_it():
     bare = crop(3, 30, 10)
     probe = register(ask(covered(bare, slice(96, None), slice(84)), gallery_of(PEOPLE)).scores)
-    seen = Relit().explain(probe, person(3))
+    seen = Relit().explain(probe, gallery_of([3]), "3")
     cover = np.zeros((SIDE, SIDE), bool)
     cover[SIDE // 2 :, : SIDE // 2] = True
     truth = whole(bare).sample()
@@ -82,7 +82,7 @@ def test_the_explanation_marks_a_cover_and_draws_what_is_under_it():
 def test_the_explanation_trusts_a_bare_face_and_not_a_strangers():
     own, strangers = (
         Relit()
-        .explain(register(ask(crop(seed, 10, 10), gallery_of([3])).scores), person(3))
+        .explain(register(ask(crop(seed, 10, 10), gallery_of([3])).scores), gallery_of([3]), "3")
         .noise_mask
         for seed in (3, 40)
     )

@@ -79,8 +79,7 @@ def _subject(
     gallery, whole = snapshot.gallery, snapshot.gallery.framing is Framing.WHOLE
     if whole and key is not None:
         picture = picture_of(upload, context.settings, colour=True)
-        faces = [one.face for one in find_faces(picture, gallery.framing, None)]
-        subject_of(upload, faces, gallery.framing, index)
+        subject_of(upload, find_faces(picture, gallery.framing, None), gallery.framing, index)
         return _Subject(picture, key)
     picture, everyone = look(context, gallery, upload, Query(), colour=True)
     found = chosen_face(upload, everyone, gallery, index)

@@ -89,7 +89,8 @@ def basis(context: Context, collection_name: str, name: str) -> bytes:
         person = person_named(connection, collection, name)
         if (arrays := people.model(connection, person)) is None:
             raise no_images(collection, person)
-    return views.png(views.side_by_side(lighting.views(PersonModel.from_bytes(arrays).light)))
+        model, faces = PersonModel.from_bytes(arrays), stored_features(connection, person)
+    return views.png(views.side_by_side(lighting.views(model.light, model.aligned_images(faces))))
 
 
 def add(context: Context, collection_name: str, name: str, data: Metadata) -> Profile:

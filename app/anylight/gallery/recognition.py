@@ -97,7 +97,7 @@ def recognise(
             best = found.candidates[0].key
             # The papers' methods explain the face as they ranked it.
             face = register(found.scores, best if entry.needs_embedding else None)
-            seen = ranker.explain(face, gallery[best])
+            seen = ranker.explain(face, gallery, best)
             views["reconstruction"] = over_box(face, seen.reconstruction)
             views["noise_mask"] = over_box(face, seen.noise_mask)
             said = opinions(found.scores)

@@ -6,6 +6,7 @@ The first axis of `images` counts them. Values are brightness, of any type and s
 from anylight.inspection.cleaning import Cleaning
 from anylight.inspection.regions import Region
 from anylight.papers.cleaning import Cleaner, Eigenspace, Projection
+from anylight.papers.estimators import NotFittedError
 from anylight.papers.recognisers import Alignment, NormalisedSvm, PaRansac, basis_images
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "Cleaning",
     "Eigenspace",
     "NormalisedSvm",
+    "NotFittedError",
     "PaRansac",
     "Projection",
     "Region",

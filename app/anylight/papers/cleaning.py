@@ -9,8 +9,6 @@ from typing import Self
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.validation import check_is_fitted
 
 from anylight.arrays import Floats
 from anylight.imaging.picture import Picture
@@ -19,6 +17,7 @@ from anylight.inspection import defects
 from anylight.inspection.appearance import learn_whole, most_telling
 from anylight.inspection.cleaning import Cleaning, clean_whole
 from anylight.inspection.grids import resized
+from anylight.papers.estimators import Estimator
 from anylight.papers.inputs import check_threshold, gain_of, grey_levels, plane_of, stack_of
 from anylight.photometry import residue
 from anylight.photometry.eigenspace import AXES, learn_eigenspace
@@ -30,7 +29,7 @@ __all__ = ["Cleaner", "Eigenspace", "Projection"]
 _GLIMPSE = (64, 64)
 
 
-class Eigenspace(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class Eigenspace(Estimator):
     """The mean and first principal axes of one subject's images, each divided by its sum.
 
     `fit` sets `mean_` (...) and `components_` (k, ...). k is less than `n_components` if the
@@ -55,9 +54,12 @@ class Eigenspace(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """The coefficients (n, k) of the plain projection."""
         return (self._points(images) - self._space.mean) @ self._space.axes.T
 
+    def fit_transform(self, images: ArrayLike, labels: object = None) -> Floats:
+        return self.fit(images, labels).transform(images)
+
     def inverse_transform(self, coefficients: ArrayLike) -> Floats:
         """The images (n, ...) at those coefficients. Each sums to 1."""
-        check_is_fitted(self)
+        self._check_fitted()
         return np.asarray(self.mean_ + np.tensordot(np.asarray(coefficients), self.components_, 1))
 
     def project(self, image: ArrayLike, threshold: float = residue.THRESHOLD) -> Projection:
@@ -73,12 +75,12 @@ class Eigenspace(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         )
 
     def _points(self, images: ArrayLike) -> Floats:
-        check_is_fitted(self)
+        self._check_fitted()
         stack = stack_of(images, self.mean_.shape)
         return normalised(stack.reshape(len(stack), -1).astype(np.float64))
 
 
-class Cleaner(BaseEstimator):  # type: ignore[misc]
+class Cleaner(Estimator):
     """What `/clean` does under whole framing: registration, the projection, and defects.
 
     Images are grey (rows, columns) or RGB (rows, columns, 3), and their sizes may differ.
@@ -99,7 +101,7 @@ class Cleaner(BaseEstimator):  # type: ignore[misc]
 
     def clean(self, image: ArrayLike) -> Cleaning:
         """Find and fill in the noise of one image. The results are in its own scale."""
-        check_is_fitted(self)
+        self._check_fitted()
         check_threshold(self.threshold)
         picture, gain = _picture(image)
         found = clean_whole(picture, self.appearance_, self.threshold)

@@ -5,10 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted
 
 from anylight.arrays import Array, Floats, Mask
+from anylight.papers.estimators import Classifier
 from anylight.papers.inputs import by_class, grey_levels, plane_of, stack_of
 from anylight.photometry.basis import learn_basis
 from anylight.photometry.normalising import centred
@@ -45,7 +44,7 @@ class Alignment:
         return float(self.inliers.mean())
 
 
-class PaRansac(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class PaRansac(Classifier):
     """Photometric alignment with RANSAC: the class whose basis explains the most pixels wins.
 
     `rng` is a seed or a NumPy generator. `fit` draws from it once, so a fitted model always gives
@@ -88,14 +87,14 @@ class PaRansac(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return Alignment(labels[place], found.lights[0], fit, ~outliers(seen, fit), score)
 
     def _checked(self, images: ArrayLike) -> Floats:
-        check_is_fitted(self)
+        self._check_fitted()
         return stack_of(images, self.bases_.shape[2:])
 
     def _contest(self, image: Floats, top_k: int) -> Finalists:
         return contest(self._scattered, image.reshape(plane_of(image.shape)), top_k, self._seed)
 
 
-class NormalisedSvm(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class NormalisedSvm(Classifier):
     """Linear SVMs, one against one, on images divided by their sums. It draws nothing by chance."""
 
     def fit(self, images: ArrayLike, labels: ArrayLike) -> Self:
@@ -113,6 +112,6 @@ class NormalisedSvm(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def decision_function(self, images: ArrayLike) -> Floats:
         """Each class's share of the duels won, (n, classes). The worst margin splits a tie."""
-        check_is_fitted(self)
+        self._check_fitted()
         stack = stack_of(images, self._shape)
         return np.stack([self._svms.scores(centred(image.ravel())) for image in stack])

@@ -22,14 +22,6 @@ class Eigenspace:
     axes: Floats
     """(k, D), orthonormal, each summing to 0."""
 
-    @classmethod
-    def spanning(cls, mean: Floats, axes: Floats) -> "Eigenspace":
-        """From images that are nearly a mean and axes, but for their scale and some rounding."""
-        centred = axes - axes.mean(axis=1, keepdims=True)
-        products = np.vecdot(centred[:, None], centred)
-        straightening = np.linalg.inv(np.linalg.cholesky(products))
-        return cls(mean / mean.sum(), straightening @ centred)
-
     def back_project(self, image: Floats) -> Floats:
         """The point of the eigenspace nearest to a normalised image."""
         return self.mean + self.axes @ (image - self.mean) @ self.axes

@@ -6,7 +6,6 @@ from anylight.detection.face import Face
 from anylight.photometry.ransac import synthesise
 from anylight.photometry.supports import contest, outliers
 from anylight.recognition.gallery import Gallery
-from anylight.recognition.person import PersonModel
 from anylight.recognition.ranking import Candidate, Explanation
 from anylight.recognition.scores import Scores, register
 
@@ -32,8 +31,8 @@ class PaRansac:
             for row, place in best[:top_k]
         ]
 
-    def explain(self, face: Face, person: PersonModel) -> Explanation:
-        image, model = face.sample(), person.light
+    def explain(self, face: Face, gallery: Gallery, key: str) -> Explanation:
+        image, model = face.sample(), gallery[key].light
         [light] = contest([model.scattered_basis], image, 1, _SEED).lights
         fit = np.reshape(synthesise(model.basis, light * model.strengths), image.shape)
         return Explanation(fit, outliers(image, fit))

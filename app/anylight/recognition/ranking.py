@@ -6,7 +6,6 @@ from typing import Protocol
 from anylight.arrays import Floats, Mask
 from anylight.detection.face import Face
 from anylight.recognition.gallery import Gallery
-from anylight.recognition.person import PersonModel
 from anylight.recognition.scores import Scores
 
 
@@ -32,5 +31,5 @@ class Ranker(Protocol):
     def rank(self, scores: Scores, gallery: Gallery, top_k: int) -> list[Candidate]:
         """The best `top_k` people of the gallery, best first."""
 
-    def explain(self, face: Face, person: PersonModel) -> Explanation:
-        """A registered face as `person` would look in its light, and the pixels that do not fit."""
+    def explain(self, face: Face, gallery: Gallery, key: str) -> Explanation:
+        """A registered face as that person would look in its light, and what does not fit."""

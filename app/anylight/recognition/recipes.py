@@ -1,6 +1,6 @@
 """Numbering the ways in which faces and models are derived from the enrolled files."""
 
-_VERSION = 1
+_VERSION = 2
 """Raise this when they are derived differently: stored ones are then rebuilt."""
 
 

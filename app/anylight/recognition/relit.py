@@ -9,7 +9,6 @@ from anylight.matching.agreement import agreement_map
 from anylight.matching.codes import logarithm
 from anylight.recognition.coding import codes_of
 from anylight.recognition.gallery import Gallery
-from anylight.recognition.person import PersonModel
 from anylight.recognition.ranking import Candidate, Explanation
 from anylight.recognition.scores import Scores
 
@@ -28,8 +27,9 @@ class Relit:
             found = found.thoroughly(top_k)
         return [Candidate(key, found.score(key)) for key in list(found.rows)[:top_k]]
 
-    def explain(self, face: Face, person: PersonModel) -> Explanation:
+    def explain(self, face: Face, gallery: Gallery, key: str) -> Explanation:
         """Noise is where the probe's codes agree with none of the person's templates."""
+        person = gallery[key]
         codes, basis = codes_of(face), person.light.basis
         fit = max((agreement_map(codes, templates) for templates in person.clusters), key=np.mean)
         fit = np.asarray(cv2.resize(fit, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC))

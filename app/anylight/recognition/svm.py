@@ -9,12 +9,12 @@ import numpy as np
 
 from anylight.arrays import Floats, pack, unpack
 from anylight.detection.face import Face
+from anylight.photometry.eigenspace import learn_eigenspace
 from anylight.photometry.normalising import centred, normalised
 from anylight.photometry.one_against_one import OneAgainstOne, Progress, train_one_against_one
 from anylight.photometry.residue import project_robustly
 from anylight.recognition.cleaning import brightening
 from anylight.recognition.gallery import Gallery
-from anylight.recognition.person import PersonModel
 from anylight.recognition.ranking import Candidate, Explanation
 from anylight.recognition.scores import Scores, register
 
@@ -22,6 +22,8 @@ MAX_PEOPLE = 2_000
 """Training time grows with the square of the people."""
 MAX_IMAGES = 20_000
 """The model holds every image, 16 KB each, and a multiplier for each image and person."""
+_TYPICAL_GREY = 100
+"""The stored images have lost their brightness, so each is given this mean."""
 
 
 class TooLargeForSvm(ValueError):
@@ -43,10 +45,12 @@ class Svm:
         best = np.argsort(-votes, kind="stable")[:top_k]
         return [Candidate(self.keys[place], float(votes[place])) for place in best]
 
-    def explain(self, face: Face, person: PersonModel) -> Explanation:
+    def explain(self, face: Face, gallery: Gallery, key: str) -> Explanation:  # noqa: ARG002
         """An SVM draws nothing, so this is the other paper's projection and noise."""
         image = face.sample()
-        found, _ = project_robustly(normalised(image.ravel()), person.light.eigenspace, image.shape)
+        own = np.split(self.svms.images, self.svms.starts[1:])[self.keys.index(key)]
+        space = learn_eigenspace(np.maximum(own + 1, 0) * _TYPICAL_GREY, image.shape)
+        found, _ = project_robustly(normalised(image.ravel()), space, image.shape)
         projection = np.maximum(image.sum() * (1 - found.noise_rate) * found.image, 0)
         visible = brightening(projection) * projection
         return Explanation(visible.reshape(image.shape), found.noise.reshape(image.shape))

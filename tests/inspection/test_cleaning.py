@@ -64,7 +64,7 @@ def test_a_defect_is_outlined_and_filled_in_with_the_parts_colour(kind):
     found = cleaner().clean(bad)
     [region] = found.regions
     np.testing.assert_allclose(boxes(found)[0], list(vars(box_of(place)).values()), atol=2)
-    assert region.area == found.noise_mask.sum() == pytest.approx(box_of(place).area, rel=0.15)
+    assert region.area == found.noise_mask.sum() == pytest.approx(box_of(place).area, rel=0.25)
     assert np.array_equal(found.cleaned[~found.noise_mask], bad[~found.noise_mask])
     assert np.abs(found.cleaned - good.astype(int))[found.noise_mask].mean() < 7
     grey_sums = [

@@ -35,8 +35,8 @@ _MOST = 0.6
 _SURROUNDINGS, _CROWDED, _LINE_PIXELS = 15, 45, 22
 """A mark is alone if a square of this side holds under so many dark pixels. A line has the last."""
 _LINE_LEEWAY = 0.48
-_OUTLINE, _OUTLINE_CAP = 0.25, 0.15
-"""Noise extends as far as the residue passes θ and this share of the leeway."""
+_SHARP_OUTLINE, _BROAD_OUTLINE, _OUTLINE_CAP = 0.25, 0.6, 0.15
+"""Noise extends as far as the residue passes θ and these shares of the leeways."""
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -75,23 +75,27 @@ def find_defects(image: Floats, expected: Expectation, threshold: float) -> Mask
         edges = cv2.morphologyEx(projection[window], cv2.MORPH_GRADIENT, _NEIGHBOURS)
         leeway = cv2.scaleAdd(edges, _EDGE, resized(sharp_leeway, image.shape)[window])
         stained = cv2.resize(_bytes(stains), image.shape[::-1], None, 0, 0, cv2.INTER_NEAREST)
-        shares = (np.divide(each, scale) for each in (residue[window], size[window], leeway))
+        slack = np.maximum(
+            _SHARP_OUTLINE * leeway, _BROAD_OUTLINE * resized(broad_leeway, image.shape)[window]
+        )
+        shares = (np.divide(each, scale) for each in (residue[window], size[window], leeway, slack))
         noise[window] = _marks(stained[window] > 0, threshold, *shares)
     return noise
 
 
-def _marks(stained: Mask, threshold: float, residue: Floats, size: Floats, leeway: Floats) -> Mask:
-    """From relative residues, pixel by pixel."""
+def _marks(
+    stained: Mask, threshold: float, residue: Floats, size: Floats, leeway: Floats, slack: Floats
+) -> Mask:
+    """From relative residues, pixel by pixel. `slack` is the leeway of an outline."""
     excess = size - leeway
     cores = stained | (excess > threshold + _THIN)
     cores |= _filled(excess > threshold, _PATCH_PIXELS)
     cores |= _lone_marks(residue, threshold + _DEEP, size, leeway)
     if not cores.any():
         return cores
-    outline = threshold + np.minimum(_OUTLINE * leeway, _OUTLINE_CAP)
-    return _grown(
-        cores, np.minimum(np.abs(residue), np.abs(cv2.GaussianBlur(residue, (3, 3), 0))) > outline
-    )
+    outline = threshold + np.minimum(slack, _OUTLINE_CAP)
+    smoothed = cv2.GaussianBlur(residue, (3, 3), 0)
+    return _grown(cores, np.minimum(np.abs(residue), np.abs(smoothed)) > outline)
 
 
 def _window(cells: Mask, shape: Shape) -> tuple[slice, ...] | None:

@@ -95,7 +95,10 @@ def _marks(
         return cores
     outline = threshold + np.minimum(slack, _OUTLINE_CAP)
     smoothed = cv2.GaussianBlur(residue, (3, 3), 0)
-    return _grown(cores, np.minimum(np.abs(residue), np.abs(smoothed)) > outline)
+    # Each sign apart, or a dark scratch would take in a highlight beside it.
+    brighter = _grown(cores, np.minimum(residue, smoothed) > outline)
+    darker = _grown(cores, np.maximum(residue, smoothed) < -outline)
+    return cv2.morphologyEx(_bytes(brighter | darker), cv2.MORPH_CLOSE, _NEIGHBOURS).view(np.bool_)
 
 
 def _window(cells: Mask, shape: Shape) -> tuple[slice, ...] | None:
@@ -147,11 +150,13 @@ def _lone_marks(relative: Floats, depth: float, size: Floats, leeway: Floats) ->
 
 
 def _grown(cores: Mask, outlined: Mask) -> Mask:
-    """The stretches of `outlined` that hold a core, with their pinholes closed."""
+    """The stretches of `outlined` that hold a core."""
+    if not (cores := cores & outlined).any():
+        return cores
     count, labels = cv2.connectedComponents(_bytes(outlined), connectivity=4)
-    chosen, places = np.zeros(count, np.uint8), np.asarray(labels, np.int32)
-    chosen[places[cores & outlined]] = 1
-    return cv2.morphologyEx(chosen.take(places), cv2.MORPH_CLOSE, _NEIGHBOURS).view(np.bool_)
+    chosen, places = np.zeros(count, bool), np.asarray(labels, np.int32)
+    chosen[places[cores]] = True
+    return chosen.take(places)
 
 
 def _filled(mask: Mask, side: int) -> Mask:

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from anylight.imaging.picture import Box
 from anylight.imaging.views import as_bytes
 from anylight.inspection import appearance
+from anylight.inspection.defects import THRESHOLD, Expectation, find_defects
 from anylight.inspection.regions import MAX_REGIONS, Region, regions_in
 from anylight.papers import Cleaner
 from tests.parts import LIGHTS, NEW_LIGHTS, SHAPE, marked, painted, photo, photos
@@ -105,6 +106,18 @@ def test_enrolled_images_are_registered_too():
     )
     found = fitted.clean(marked(photo(0, LIGHT), SPOT, 0.2))
     assert [region.box for region in found.regions] == [box_of(SPOT)]
+    assert np.abs(found.projection - photo(0, LIGHT)).mean() < 2.3
+
+
+def test_where_shadows_come_and_go_a_lone_spot_is_still_found_and_a_shadow_is_not():
+    lit, cells = np.full((80, 80), 100, np.float32), np.ones((40, 40), bool)
+    residues = np.zeros((2, 40, 40), np.float32)
+    residues[:, :15] = 0.8
+    expected = Expectation(lit, residues, ~cells, cells, cells, cells, guessed=False)
+    image = lit + np.random.default_rng(0).standard_normal(lit.shape, np.float32)
+    image[10:16, 10:16] = image[5:20, 40:70] = 20
+    noise = find_defects(image, expected, THRESHOLD)
+    assert noise[10:16, 10:16].sum() == noise.sum() == 36
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from statistics import median
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Job = Callable[[], float]
 """Does some work, and says how many seconds it took."""
@@ -20,7 +20,7 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - started
 
 
-def jobs(work: Callable[..., object], inputs: Iterable[object]) -> list[Job]:
+def jobs(work: Callable[[Any], object], inputs: Iterable[object]) -> list[Job]:
     return [partial(seconds, work, one) for one in inputs]
 
 

@@ -1,4 +1,8 @@
+import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -7,6 +11,7 @@ import pytest
 from anylight.imaging.decoding import decode
 from anylight.networks.pair import Networks
 from anylight.networks.weights import YUNET
+from scripts.benchmark.peer.opencv import OpenCvPipeline
 from tests.data import MODELS, needs_networks, networks, portrait_png
 
 pytestmark = needs_networks
@@ -35,3 +40,21 @@ def test_yunet_gives_the_mean_of_the_anchors_that_opencv_decodes():
     assert ours.centre == pytest.approx(complex(*corner + size / 2), abs=1)
     assert ours.size == pytest.approx(size.max(), rel=0.01)
     assert ours.score == pytest.approx(anchors[:, -1].max(), abs=0.005)
+
+
+def test_sface_in_bytes_is_close_to_the_file_as_opencv_runs_it(tmp_path):
+    chips = [cv2.resize(portrait(seed)[110:400, 60:330], (112, 112)) for seed in range(6)]
+    peer = OpenCvPipeline(MODELS, tmp_path)
+    theirs = np.array([peer.embedding(np.ascontiguousarray(one[..., ::-1])) for one in chips])
+    ours = np.array([networks().sface(chip) for chip in chips])
+    errors = np.linalg.norm(ours - theirs, axis=1) / np.linalg.norm(theirs, axis=1)
+    assert errors.max() < 0.15
+
+
+def test_it_runs_where_the_engine_is_held_to_avx2():
+    code = "from tests.data import networks; networks().warm_up()"
+    variables = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
+    done = subprocess.run(
+        [sys.executable, "-c", code], env=variables, cwd=Path(__file__).parents[2]
+    )
+    assert done.returncode == 0

@@ -32,19 +32,20 @@ def upload_of(file: UploadFile) -> Upload:
     return Upload(printable_filename(file.filename or ""), data)
 
 
-# They are all `async`, as FastAPI would send a plain function to a thread.
-async def _service(request: Request) -> Service:
-    service: Service = request.state.service
-    return service
-
-
-async def _metrics(request: Request) -> Metrics:
+# Plain functions, since solving a dependency takes FastAPI a tenth of a millisecond.
+def metrics_of(request: Request) -> Metrics:
     metrics: Metrics = request.state.metrics
     return metrics
 
 
-async def _role(request: Request) -> Role:
+def role_of(request: Request) -> Role:
     return Role(request.state.admission.role)
+
+
+# These are `async`, as FastAPI would send a plain function to a thread.
+async def _service(request: Request) -> Service:
+    service: Service = request.state.service
+    return service
 
 
 async def _photo(file: Annotated[ImageFile, File(description=_IMAGE)]) -> Upload:
@@ -66,8 +67,6 @@ async def _person(
 
 
 ServiceDep = Annotated[Service, Depends(_service)]
-MetricsDep = Annotated[Metrics, Depends(_metrics)]
-RoleDep = Annotated[Role, Depends(_role)]
 Photo = Annotated[Upload, Depends(_photo)]
 Photos = Annotated[list[Upload], Depends(_photos)]
 PersonInForm = Annotated[str, Depends(_person)]

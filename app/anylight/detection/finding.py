@@ -9,7 +9,7 @@ from anylight.detection import classical, learned, typical
 from anylight.detection.alignment import chip_of, crop_at, spin_of, yaw
 from anylight.detection.detections import Detection, TooManyFaces
 from anylight.detection.face import Face, Framing
-from anylight.detection.sweeping import upright_leads
+from anylight.detection.sweeping import glance, upright_leads
 from anylight.detection.tight import A_PART, FILLS, outdoes, tight_crop
 from anylight.detection.typical import LIKELY, SURE, Judged
 from anylight.imaging.picture import Box, Picture
@@ -87,12 +87,15 @@ def _by_cascade(picture: Picture, enrolling: bool, limit: int) -> list[Detection
 
 
 def _by_yunet(picture: Picture, networks: Networks, enrolling: bool, limit: int) -> list[Detection]:
-    leads = upright_leads(picture, networks.upright)
-    plain = leads and leads[0].score >= learned.SURE and _share(leads[0], picture) < A_PART
-    tight = None if plain else tight_crop(picture)
+    tight = tight_crop(picture, hasty=True)
     if tight and tight.faceness >= SURE:
-        # A face that fills it could only bear it out.
-        leads = [lead for lead in leads if _share(lead, picture) < FILLS]
+        # Only a face that is a part of it can outdo it.
+        seen = glance(picture, networks.close_up)
+        leads = [lead for lead in seen if _share(lead, picture) < FILLS]
+    else:
+        leads = upright_leads(picture, networks.upright)
+        plain = leads and leads[0].score >= learned.SURE and _share(leads[0], picture) < A_PART
+        tight = None if plain else tight or tight_crop(picture)
     likely_tight = tight is not None and tight.faceness >= LIKELY
     located = learned.locate(picture, leads, networks, limit, any_roll=not likely_tight)
     sure = [one for one in located if one.score >= learned.LIKELY]

@@ -11,7 +11,8 @@ import numpy as np
 
 from anylight.arrays import Array
 from anylight.imaging.picture import Picture
-from anylight.imaging.resampling import exposed_for, reduced
+from anylight.imaging.resampling import cut_out, exposed_for, reduced
+from anylight.networks.pair import CLOSE_UP
 from anylight.networks.yunet import Hit, YuNet
 from anylight.networks.yunet_graph import STRIDES
 
@@ -47,6 +48,13 @@ def upright_leads(picture: Picture, yunet: YuNet) -> list[Hit]:
         [_View(level, _room(level, _SMALL_PICTURE), _scale(source, level)) for level in levels],
         yunet,
     )
+
+
+def glance(picture: Picture, close_up: YuNet) -> list[Hit]:
+    """At the whole of a picture in one close-up, for faces from a tenth of its size."""
+    spin = max(picture.pixels.shape) / CLOSE_UP
+    view = cut_out(picture.richest, np.diag([spin, spin, 1]), CLOSE_UP)
+    return [hit.mapped(spin, 0) for hit in close_up(exposed_for(view), _LEAD)]
 
 
 def sideways_leads(picture: Picture, yunet: YuNet) -> list[Hit]:

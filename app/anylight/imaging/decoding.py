@@ -13,7 +13,7 @@ from anylight.imaging.errors import TooManyPixels, UnreadableImage
 from anylight.imaging.files import Header, opened
 from anylight.imaging.limits import MAX_PIXELS, PIXEL_CEILING, decoding_memory
 from anylight.imaging.picture import Picture
-from anylight.imaging.rasters import BAND_PIXELS, Band, Plan
+from anylight.imaging.rasters import BAND_PIXELS, Band, Plan, Raster
 from anylight.imaging.readers import Wanted
 
 __all__ = ["MAX_PIXELS", "TooManyPixels", "UnreadableImage", "decode", "without_metadata"]
@@ -50,10 +50,17 @@ def decode(data: bytes, max_pixels: int = MAX_PIXELS, *, colour: bool = True) ->
         plan = header.plan(Wanted(reduction, colour))
         size = _memory(header, plan, reduction, _PICTURE_BYTES, 2 * _PICTURE_BYTES)
         with decoding_memory.claim(size):
-            layers, sideways = _upright(plan, reduction, partial(_grey_and_colour, colour=colour))
-            grey, *rgb = map(np.asarray, layers)
+            raster, rest = plan.read(), max(reduction // plan.reduction, 1)
+            if rest == 1 and (ready := raster.as_it_stands(colour)) is not None:
+                pixels = [ready]
+            else:
+                layers = _upright(raster, rest, partial(_grey_and_colour, colour=colour))
+                pixels = [np.asarray(layer) for layer in layers]
+            if pixels[0].ndim == 3:
+                pixels.insert(0, cv2.cvtColor(pixels[0], cv2.COLOR_RGB2GRAY))
+    sideways = raster.orientation in _SIDEWAYS
     width, height = (header.height, header.width) if sideways else (header.width, header.height)
-    return Picture(grey, width, height, *rgb)
+    return Picture(pixels[0], width, height, *pixels[1:])
 
 
 def without_metadata(
@@ -66,7 +73,7 @@ def without_metadata(
         reduction = min(2 ** (excess.bit_length() - 1), 16)
         plan = header.plan(Wanted(reduction, colour=True))
         with decoding_memory.claim(_memory(header, plan, reduction, 4, _PICTURE_BYTES)):
-            [copy], _ = _upright(plan, reduction, _shown)
+            [copy] = _upright(plan.read(), max(reduction // plan.reduction, 1), _shown)
             if max_side:
                 copy.thumbnail((max_side, max_side))
             copy.info = {}
@@ -94,18 +101,16 @@ def _memory(header: Header, plan: Plan, reduction: int, joined: int, finished: i
 
 
 def _upright(
-    plan: Plan, reduction: int, convert: Callable[[Band, int], Sequence[Image.Image]]
-) -> tuple[list[Image.Image], bool]:
-    """The layers that `convert` makes of the bands, and whether they were stored sideways."""
-    reduction = max(reduction // plan.reduction, 1)
-    raster = plan.read()
+    raster: Raster, reduction: int, convert: Callable[[Band, int], Sequence[Image.Image]]
+) -> list[Image.Image]:
+    """The layers that `convert` makes of the bands."""
     height, orientation = -(-raster.size[1] // reduction), raster.orientation
     layers = _joined((convert(band, reduction) for band in raster.bands(reduction)), height)
     raster.free(keeping=layers)
     if orientation in _TO_UPRIGHT:
         layers = [layer.transpose(_TO_UPRIGHT[orientation]) for layer in layers]
         raster.free(keeping=layers)
-    return layers, orientation in _SIDEWAYS
+    return layers
 
 
 def _joined(bands: Iterable[Sequence[Image.Image]], height: int) -> list[Image.Image]:
@@ -122,17 +127,14 @@ def _joined(bands: Iterable[Sequence[Image.Image]], height: int) -> list[Image.I
 
 
 def _grey_and_colour(band: Band, reduction: int, colour: bool) -> list[Image.Image]:
-    """Grey keeps every bit. The networks, which alone see colour, take eight."""
+    """Colour has eight bits. Where the file has more, a grey layer before it keeps them all."""
     if not isinstance(band, Image.Image):
         light = _averaged(band, reduction)
         if light.ndim == 2:
             return [Image.fromarray(light)]
         grey = Image.fromarray(np.minimum(cv2.cvtColor(light, cv2.COLOR_RGB2GRAY), 255))
         return [grey, Image.fromarray(cv2.convertScaleAbs(light))] if colour else [grey]
-    if not colour or band.mode in _GREY_MODES:
-        return [_opaque(band, "L", reduction)]
-    rgb = _opaque(band, "RGB", reduction)
-    return [rgb.convert("L"), rgb]
+    return [_opaque(band, "RGB" if colour and band.mode not in _GREY_MODES else "L", reduction)]
 
 
 def _shown(band: Band, reduction: int) -> list[Image.Image]:

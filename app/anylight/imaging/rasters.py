@@ -64,6 +64,14 @@ class Raster:
             return self.pixels.values.shape[1], self.pixels.values.shape[0]
         return self.pixels.size
 
+    def as_it_stands(self, colour: bool) -> Array | None:
+        """The pixels, if they are upright uint8 grey already, or RGB where `colour` is wanted."""
+        if not isinstance(self.pixels, Samples) or self.orientation != 1:
+            return None
+        values = self.pixels.values
+        fits = values.dtype == np.uint8 and values.shape[2] in ((1, 3) if colour else (1,))
+        return np.ascontiguousarray(_squeezed(values)) if fits else None
+
     def free(self, keeping: Sequence[Image.Image]) -> None:
         """Let go of the pixels now, though the file's header is still held."""
         if isinstance(self.pixels, Samples):

@@ -23,6 +23,7 @@ from anylight.imaging.rasters import Plan, Raster, Samples
 _SCAN, _END = b"\xff\xda", b"\xff\xd9"
 _MOST_SCANS = 100
 """Encoders write about ten. Each is a pass over the whole picture, however few its bytes."""
+_ARRAYS = {"L": "GRAY", "RGB": "RGB"}
 _PNG_DEPTH_AT = 24
 _PNG_METADATA = (b"eXIf", b"Raw profile type exif", b"XML:com.adobe.xmp")
 
@@ -68,6 +69,13 @@ def _jpeg(image: ImageFile, data: bytes, wanted: Wanted) -> Plan:
     plan = with_pillow(image, data)
 
     def read() -> Raster:
+        if image.mode in _ARRAYS and orientation_of(image) == 1:
+            # A camera's frame goes straight into an array. Pillow forgives more, so has the rest.
+            with suppress(ValueError):
+                least = {"min_width": image.width, "min_height": image.height}
+                values = simplejpeg.decode_jpeg(data, _ARRAYS[image.mode], strict=True, **least)
+                if values.shape[1::-1] == image.size:
+                    return Raster(Samples(values), 1)
         if end < 0:
             # Some cameras leave out the end mark. With one added, Pillow would fill in whatever
             # else is missing with grey, so a strict decoder first checks that nothing is.

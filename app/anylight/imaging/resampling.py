@@ -1,6 +1,6 @@
 """Resizing, warping and brightening. Matrices put (0, 0) at the first pixel's outer corner."""
 
-from math import hypot, log, sqrt
+from math import hypot, log, log2, sqrt
 
 import cv2
 import numpy as np
@@ -34,13 +34,20 @@ def cut_out(source: Array, to_source: Floats, side: int) -> Array:
     if scale < 1.5:
         return warped(source, to_source, side, side, cv2.BORDER_CONSTANT)
     corners = to_source[:2] @ [[0, 0, side, side], [0, side, 0, side], [1, 1, 1, 1]]
-    size = np.array(source.shape[1::-1])
-    left, top = start = np.clip(corners.min(axis=1), 0, size - 1).astype(int)
-    right, bottom = np.clip(corners.max(axis=1) + 1, start + 1, size).astype(int)
+    halved = 2 ** int(log2(scale))
+    left, right = _stretch(corners[0].tolist(), source.shape[1], halved)
+    top, bottom = _stretch(corners[1].tolist(), source.shape[0], halved)
     part = reduced(source[top:bottom, left:right], scale)
-    to_part = np.diag([part.shape[1] / (right - left), part.shape[0] / (bottom - top), 1])
-    to_part[:2, 2] = -to_part.diagonal()[:2] * start
+    across, down = part.shape[1] / (right - left), part.shape[0] / (bottom - top)
+    to_part = np.array([[across, 0, -across * left], [0, down, -down * top]])
     return warped(part, to_part @ to_source, side, side, cv2.BORDER_CONSTANT)
+
+
+def _stretch(places: list[float], length: int, multiple: int) -> tuple[int, int]:
+    """The pixels of a side that hold `places`, as many as can be halved exactly."""
+    first = min(max(int(min(places)), 0), length - 1)
+    count = min(max(int(max(places)) + multiple, first + 1), length) - first
+    return first, first + (count - count % multiple or count)
 
 
 def reduced(pixels: Array, scale: float) -> Array:
@@ -48,8 +55,10 @@ def reduced(pixels: Array, scale: float) -> Array:
     size = [max(round(side / scale), 1) for side in pixels.shape[1::-1]]
     # Halving is quick, and leaves so little to do that a bilinear step averages enough.
     while pixels.shape[1] >= 2 * size[0] and pixels.shape[0] >= 2 * size[1]:
-        half = pixels.shape[1] // 2, pixels.shape[0] // 2
-        pixels = cv2.resize(pixels, half, interpolation=cv2.INTER_AREA)
+        columns, rows = pixels.shape[1] // 2, pixels.shape[0] // 2
+        # An odd row or column would make it five times as slow.
+        even = pixels[: 2 * rows, : 2 * columns]
+        pixels = cv2.resize(even, (columns, rows), interpolation=cv2.INTER_AREA)
     return cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR)
 
 

@@ -51,4 +51,4 @@ def as_bytes(view: Array) -> Array:
         return view
     if view.dtype == bool:
         return view.view(np.uint8) * np.uint8(255)
-    return np.asarray(np.rint(np.clip(view, 0, 255)), np.uint8)
+    return np.asarray(cv2.convertScaleAbs(np.maximum(view, 0))).reshape(view.shape)

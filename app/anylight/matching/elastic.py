@@ -13,6 +13,8 @@ WIDTH = 8
 """A cell's neighbourhood is 2 × REACH + 1 rows of this many places, which suits vector units."""
 _ROWS = 2 * REACH + 1
 _PLACES = _ROWS * WIDTH
+_LIGHTS = 5
+"""The most that a face has templates for. A fixed count lets them stay in registers."""
 _STIFFNESS = 0.012
 """The agreement that a cell and its neighbours must gain for each pixel that they move."""
 
@@ -49,27 +51,32 @@ def agreement(leads: Array) -> Floats:
 def _leads(words: Array, templates: Array, band: int, corners: Array, half: int) -> Array:
     leads = np.empty((len(templates), CELLS, _PLACES), np.int16)
     upper, lower = np.empty(_PLACES, np.uint64), np.empty(_PLACES, np.uint64)
-    fewest = np.empty(_PLACES, np.int64)
+    own = np.empty((_LIGHTS, 2), np.uint64)
     flat, side = words.ravel(), len(words)
-    for n in range(len(templates)):
-        for cell in range(CELLS):
+    for cell in range(CELLS):
+        fetched = -1
+        for n in range(len(templates)):
             start = (corners[n, cell, 0] - REACH) * side + corners[n, cell, 1] - REACH
-            for row in range(_ROWS):
+            for row in range(_ROWS if start != fetched else 0):
                 above, below = np.uint64(start + row * side), np.uint64(start + (row + half) * side)
                 for column in range(WIDTH):
                     upper[row * WIDTH + column] = flat[above + np.uint64(column)]
                     lower[row * WIDTH + column] = flat[below + np.uint64(column)]
-            fewest[:] = CELL_BITS
-            for light in range(templates.shape[2]):
-                first, second = (
-                    templates[n, band, light, 0, cell],
-                    templates[n, band, light, 1, cell],
-                )
-                for at in range(_PLACES):
-                    wrong = differing(first, upper[at]) + differing(second, lower[at])
-                    fewest[at] = min(fewest[at], wrong)
+            fetched = start
+            for light in range(_LIGHTS):
+                for word in range(2):
+                    own[light, word] = templates[
+                        n, band, min(light, templates.shape[2] - 1), word, cell
+                    ]
+            best = leads[n, cell]
             for at in range(_PLACES):
-                leads[n, cell, at] = CELL_BITS // 2 - fewest[at]
+                fewest = CELL_BITS
+                for light in range(_LIGHTS):
+                    wrong = differing(own[light, 0], upper[at]) + differing(
+                        own[light, 1], lower[at]
+                    )
+                    fewest = min(fewest, wrong)
+                best[at] = CELL_BITS // 2 - fewest
     return leads
 
 

@@ -29,7 +29,10 @@ class OpenCvPipeline:
             chips = [cv2.resize(frame, _CHIP)] if is_crop else []
         else:
             chips = [self._recogniser.alignCrop(frame, face) for face in faces]
-        return [np.ravel(self._recogniser.feature(chip)) for chip in chips]
+        return [self.embedding(chip) for chip in chips]
+
+    def embedding(self, chip: Array) -> Floats:
+        return np.ravel(self._recogniser.feature(chip))
 
     def faces_in(self, video: Path) -> int:
         """Matching a few enrolled people would add microseconds, and is left out."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated, Any
 from uuid import UUID
 
-from fastapi import APIRouter, File, Query, UploadFile
+from fastapi import APIRouter, File, Query, Request, UploadFile
 from pydantic import BaseModel, Field
 
 from anylight.api.access import Role
@@ -13,7 +13,7 @@ from anylight.api.compreface.keyed import KeyedCollection
 from anylight.api.compreface.protocol import PREFIX
 from anylight.api.compreface.reading import LenientRoute
 from anylight.api.compreface.similarity import similarity
-from anylight.api.dependencies import MetricsDep, Photo, RoleDep, ServiceDep, upload_of
+from anylight.api.dependencies import Photo, ServiceDep, metrics_of, role_of, upload_of
 from anylight.api.problems import Problem
 from anylight.api.service import Service
 from anylight.detection.detections import Detection
@@ -57,13 +57,13 @@ Options = Annotated[_Options, Query()]
 
 @router.post("/recognition/recognize")
 async def recognize(
+    request: Request,
     service: ServiceDep,
-    role: RoleDep,
-    metrics: MetricsDep,
     collection: KeyedCollection,
     photo: Photo,
     options: Options,
 ) -> Json:
+    role = role_of(request)
     # The protocol's -1 asks for everyone.
     wanted = _MOST_PREDICTIONS if options.prediction_count < 0 else options.prediction_count
     top_k = 1 if role is Role.DOOR else min(max(wanted, 1), _MOST_PREDICTIONS)
@@ -78,7 +78,7 @@ async def recognize(
         False,
     )
     for outcome in [face.reject_reason or "named" for face in seen.results] or ["no_face"]:
-        metrics.decided(seen.method, outcome)
+        metrics_of(request).decided(seen.method, outcome)
     faces = options.kept(_recognised(face, role) for face in seen.results)
     return {"result": faces, **options.versions(service)}
 

@@ -1,10 +1,10 @@
 """Health and metrics."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from fastapi.responses import PlainTextResponse
 
 from anylight.api import replies
-from anylight.api.dependencies import MetricsDep, ServiceDep
+from anylight.api.dependencies import ServiceDep, metrics_of
 from anylight.api.openapi import errors
 from anylight.api.routing import Route
 from anylight.gallery import collections
@@ -29,7 +29,7 @@ async def health(service: ServiceDep) -> replies.Health:
     response_class=PlainTextResponse,
     responses=errors(401, 403),
 )
-async def metrics(service: ServiceDep, counted: MetricsDep) -> PlainTextResponse:
+async def metrics(request: Request, service: ServiceDep) -> PlainTextResponse:
     """Latency by route, outcomes and the gallery's size. No label holds a name."""
-    text = await service.read(lambda: counted.text(collections.every(service.context)))
+    text = await service.read(lambda: metrics_of(request).text(collections.every(service.context)))
     return PlainTextResponse(text, media_type="text/plain; version=0.0.4")

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request
 
 from anylight.api import replies
 from anylight.api.access import Role, not_for_the_door
-from anylight.api.dependencies import MetricsDep, PersonInForm, Photo, Photos, RoleDep, ServiceDep
+from anylight.api.dependencies import PersonInForm, Photo, Photos, ServiceDep, metrics_of, role_of
 from anylight.api.openapi import RAW_IMAGE, errors
 from anylight.api.parameters import Collection, WhichFace
 from anylight.api.problems import Problem
@@ -72,8 +72,6 @@ _OF_THE_GALLERY = (RejectReason.AMBIGUOUS, RejectReason.SHARED_TRAIT)
 async def recognize(
     request: Request,
     service: ServiceDep,
-    role: RoleDep,
-    metrics: MetricsDep,
     photo: Photo,
     collection: Collection = DEFAULT_COLLECTION,
     method: Annotated[Method | None, Query(description=_METHODS)] = None,
@@ -82,7 +80,7 @@ async def recognize(
     explain: Annotated[bool, Query(description="Add a reconstruction and a noise mask.")] = False,
 ) -> replies.Recognition:
     """The method ranks the enrolled people, and one check then names the best or says unknown."""
-    door = _at_the_door(role, min_confidence)
+    door = _at_the_door(request, min_confidence)
     if door and (explain or "top_k" in request.query_params):
         raise not_for_the_door("The door key gets no candidates and no images.")
 
@@ -103,7 +101,7 @@ async def recognize(
 
     reply = await service.compute(work)
     for outcome in [face.reason_code or "named" for face in reply.faces] or ["no_face"]:
-        metrics.decided(reply.method, outcome)
+        metrics_of(request).decided(reply.method, outcome)
     return reply
 
 
@@ -111,15 +109,13 @@ async def recognize(
 async def track(
     request: Request,
     service: ServiceDep,
-    role: RoleDep,
-    metrics: MetricsDep,
     frames: Photos,
     collection: Collection = DEFAULT_COLLECTION,
     top_k: Annotated[int, Query(ge=1, le=1000, description="Candidates for each track.")] = 5,
     min_confidence: MinConfidence = MIN_CONFIDENCE,
 ) -> replies.Tracks:
     """It takes several `file`, in order. Each face is followed, and decided on once."""
-    door = _at_the_door(role, min_confidence)
+    door = _at_the_door(request, min_confidence)
     if door and "top_k" in request.query_params:
         raise not_for_the_door("The door key gets no candidates.")
     seen = await service.compute(
@@ -127,7 +123,7 @@ async def track(
     )
     tracks = [_track(result, door) for result in seen.tracks]
     for outcome in [one.reason_code or "named" for one in tracks] or ["no_face"]:
-        metrics.decided("track", outcome)
+        metrics_of(request).decided("track", outcome)
     return replies.Tracks(method=seen.method, tracks=tracks)
 
 
@@ -137,9 +133,8 @@ async def track(
     openapi_extra=RAW_IMAGE,
 )
 async def verify(
+    request: Request,
     service: ServiceDep,
-    role: RoleDep,
-    metrics: MetricsDep,
     person: PersonInForm,
     photo: Photo,
     collection: Collection = DEFAULT_COLLECTION,
@@ -147,13 +142,13 @@ async def verify(
     face: WhichFace = None,
 ) -> replies.Verification:
     """The same check as `/recognize` makes, for the person named."""
-    door = _at_the_door(role, min_confidence)
+    door = _at_the_door(request, min_confidence)
     verdict = await service.compute(
         recognition.verify, service.context, collection, photo, person, min_confidence, face, door
     )
     match = verdict.reject_reason is None
     outcome = "match" if match else "no_match" if verdict.box else "no_face"
-    metrics.decided("verify", outcome)
+    metrics_of(request).decided("verify", outcome)
     reason = {"no_match": _NO_MATCH, "no_face": _NO_FACE}.get(outcome)
     if verdict.box and verdict.reject_reason not in (None, RejectReason.NO_MATCH) and not door:
         reason = REASONS[verdict.reject_reason]
@@ -168,8 +163,8 @@ async def verify(
 
 @router.post("/compare", summary="Say whether two pictures show one person")
 async def compare(
+    request: Request,
     service: ServiceDep,
-    metrics: MetricsDep,
     photos: Photos,
     min_confidence: MinConfidence = MIN_CONFIDENCE,
     first_face: WhichFace = None,
@@ -184,7 +179,7 @@ async def compare(
         comparing.compare, service.context, photos, (first_face, second_face), min_confidence
     )
     why = pair.decision.reject_reason
-    metrics.decided("compare", "no_match" if why else "match")
+    metrics_of(request).decided("compare", "no_match" if why else "match")
     return replies.Comparison(
         match=why is None,
         confidence=pair.decision.confidence,
@@ -193,7 +188,8 @@ async def compare(
     )
 
 
-def _at_the_door(role: Role, min_confidence: float) -> bool:
+def _at_the_door(request: Request, min_confidence: float) -> bool:
+    role = role_of(request)
     if role is Role.DOOR and min_confidence < MIN_CONFIDENCE:
         # It would name the best candidate for any face, and so list the people.
         raise not_for_the_door(f"The door key may not lower min_confidence below {MIN_CONFIDENCE}.")

@@ -12,7 +12,7 @@ import cv2
 from PIL import Image
 from pillow_heif import register_heif_opener
 
-from anylight.imaging import tiff, webp
+from anylight.imaging import webp
 from anylight.imaging.errors import TooManyPixels, UnreadableImage
 from anylight.imaging.limits import PIXEL_CEILING, check_size
 from anylight.imaging.rasters import Plan
@@ -20,6 +20,7 @@ from anylight.imaging.readers import READERS, Wanted
 
 # Pillow knows many more, some of which run other programs. JPEG takes in MPO, and PPM takes in PGM.
 _FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "AVIF", "HEIF")
+_TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _ADVICE = "Send a JPEG, PNG, WebP, HEIC, AVIF, GIF, BMP, TIFF, PGM or PPM file."
 _MISTAKEN_FOR_IMAGES = {
     "a PDF document": (b"%PDF",),
@@ -66,7 +67,9 @@ def opened(data: bytes, max_pixels: int) -> Iterator[Header]:
 
 
 def _header(data: bytes) -> Header:
-    if data.startswith(tiff.SIGNATURES):
+    if data.startswith(_TIFF_SIGNATURES):
+        from anylight.imaging import tiff  # Its library would add 0.2 s to every start.
+
         page = tiff.first_page(data)
         return Header("TIFF", page.imagewidth, page.imagelength, lambda _: tiff.plan(page, data))
     if webp.is_webp(data):

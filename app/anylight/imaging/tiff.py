@@ -12,8 +12,6 @@ from anylight.imaging.errors import UnsupportedImage
 from anylight.imaging.rasters import Plan, Raster, Samples
 from anylight.imaging.readers import with_pillow
 
-SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
-
 _CHANNELS = {
     PHOTOMETRIC.MINISWHITE: 1,
     PHOTOMETRIC.MINISBLACK: 1,

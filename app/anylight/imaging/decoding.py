@@ -34,7 +34,7 @@ _TO_UPRIGHT = {
 _GREY_MODES = ("1", "L", "LA")
 _SIDEWAYS = range(5, 9)
 _LOSSY = ("JPEG", "MPO", "HEIF", "AVIF", "WEBP")
-_THUMBNAIL_MARGIN = 2
+_THUMBNAIL_MARGIN = 1.5
 """A thumbnail is first averaged down to no less than this many times its size."""
 
 _BAND_BYTES = 72
@@ -69,7 +69,7 @@ def without_metadata(
     """The upright pixels alone, as a JPEG or PNG that any browser shows, and its media type."""
     with opened(data, max_pixels) as header:
         side = max(header.width, header.height)
-        excess = max(side // (_THUMBNAIL_MARGIN * (max_side or side)), 1)
+        excess = max(int(side / (_THUMBNAIL_MARGIN * (max_side or side))), 1)
         reduction = min(2 ** (excess.bit_length() - 1), 16)
         plan = header.plan(Wanted(reduction, colour=True))
         with decoding_memory.claim(_memory(header, plan, reduction, 4, _PICTURE_BYTES)):

@@ -43,7 +43,9 @@ def run(bench: Bench) -> None:
         for name, shots in trial.enrolled.items():
             server.client.send(enrol(name, *(shot.upload() for shot in shots)))
             first.append(server.time(_clean(shots[0].upload(), person=name)))
-        floor = [partial(seconds, _decode_and_encode, f, _views(context, f)) for f, _ in probes]
+        floor: list[Job] = [
+            partial(seconds, _decode_and_encode, f, _views(context, f)) for f, _ in probes
+        ]
         work: dict[str, list[Job]] = {
             _FLOOR: floor,
             _ALIKE: jobs(lambda file: [*map(png, _views(context, file))], (f for f, _ in probes)),

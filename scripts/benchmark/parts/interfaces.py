@@ -69,7 +69,7 @@ def _commands(bench: Bench, server: Server) -> list[list[str]]:
         [f"`recognize`, {1 + len(others)} frames", timed("recognize", "-c", VISITORS, frames)],
         ["`compare`", timed("compare", one, others[0])],
         ["`people`", timed("people")],
-        [f"`export`, {of_all}", timed("export", "-c", "folder", archive)],
+        [f"`export`, {of_all}", timed("export", "--collection", "folder", archive)],
         ["`import` of that", timed("import", archive, folder=copy)],
         ["`serve`, to rebuild that as an upgrade does", _rebuilding(copy, bench.models)],
     ]

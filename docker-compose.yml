@@ -1,6 +1,6 @@
 # docker compose up                                  one server on SQLite, at 127.0.0.1:8000
 # POSTGRES_PASSWORD=... docker compose up replica    two on PostgreSQL, at ports 8001 and 8002
-# docker compose --profile watch up                  one server, and a camera: see docs/video.md
+# docker compose --profile watch up                  one server, and a camera: see docs/door.md
 # ANYLIGHT_* settings, and the password, may go in a file named .env beside this one.
 name: anylight
 
@@ -27,6 +27,7 @@ services:
   # It gets the door key alone: neither the other settings nor the server's data.
   watch:
     <<: *container
+    build: {context: ., args: {EXTRAS: watch}}
     profiles: [watch]
     command: [anylight, watch, --json]
     environment:

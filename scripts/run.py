@@ -2,7 +2,7 @@
 
     python3 scripts/run.py serve        or any other `anylight` command
     python3 scripts/run.py test         with any options for pytest
-    python3 scripts/run.py benchmark    see docs/speed.md
+    python3 scripts/run.py benchmark    see docs/measuring.md
 
 This file needs nothing but Python.
 """

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from anylight.imaging.views import png
-from anylight.networks.pair import Networks
+from anylight.networks.loading import Networks
 from anylight.rendering import Head, Light, render_crop, render_portrait
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"

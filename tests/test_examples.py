@@ -20,6 +20,7 @@ ROOT = Path(__file__).parents[1]
 _BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 _NOT_RUN = re.compile(r"anylight (serve|evaluate|test|benchmark)\b|(git|cd|docker|pip|pipx) ")
 _ADDRESS = re.compile(r"(localhost|127\.0\.0\.1):8000")
+_LINK = re.compile(r"\]\(([^#)]*)#?([^)]*)\)")
 _UNKNOWN_FACE = 5
 
 
@@ -58,6 +59,18 @@ def test_the_examples_do_what_they_show(page, start_server, tmp_path):
             continue
         ran.add(language)
     assert {"sh", "json"} <= ran
+
+
+def test_every_link_leads_to_a_page_and_a_heading():
+    pages = [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]
+    links = [(page, link) for page in pages for link in _LINK.findall(page.read_text("utf-8"))]
+    assert len(links) > 20
+    for page, (file, anchor) in links:
+        assert (target := page.parent / file if file else page).exists(), (page.name, file)
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            anchors = [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]
+            assert anchor in anchors, (page.name, file, anchor)
 
 
 def _commands_in(block):

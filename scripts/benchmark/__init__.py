@@ -1,4 +1,4 @@
-"""Times Anylight beside its peers. docs/speed.md has the method."""
+"""Times Anylight beside its peers. docs/measuring.md has the method."""
 
 import os
 

@@ -20,7 +20,7 @@ from anylight.gallery.names import DEFAULT_COLLECTION
 from anylight.gallery.submissions import Submission
 from anylight.gallery.uploads import Upload
 from anylight.imaging.decoding import decode
-from anylight.networks.pair import Networks
+from anylight.networks.loading import Networks
 from anylight.recognition.features import extract
 from anylight.recognition.recipes import recipe_for
 from anylight.settings import Settings

@@ -10,7 +10,7 @@ from anylight.evaluation.figures import sweep
 from anylight.evaluation.running import Run
 from anylight.evaluation.source import Source
 from anylight.evaluation.trials import Shot, Trial
-from anylight.networks.pair import Networks
+from anylight.networks.loading import Networks
 from scripts.calibrate.halves import Half
 
 _SIZES = (1, 5, 50, 1000)

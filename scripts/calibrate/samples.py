@@ -17,7 +17,7 @@ from anylight.evaluation.source import Source
 from anylight.evaluation.trials import Shot, Trial, by_person
 from anylight.imaging.picture import Picture
 from anylight.imaging.views import png
-from anylight.networks.pair import Networks
+from anylight.networks.loading import Networks
 from anylight.recognition import embedding_cue, relit_cue
 from anylight.recognition.calibration import Terms
 from anylight.recognition.gallery import Gallery

@@ -34,7 +34,7 @@ def test_people_are_named_and_strangers_are_not(name, named):
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "people"), [("walks", 25), ("long-walks", 6)])
 def test_more_frames_give_a_stranger_no_more_tries(name, people):
-    """On a few people, for time. docs/video.md has the figures for all."""
+    """On a few people, for time. docs/results.md has the figures for all."""
     found, _ = tallies(name, Framing.FACE, networks(), people)
     assert_safe(found)
     assert found.named_rightly >= 0.85 * found.probes

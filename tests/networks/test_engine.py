@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from anylight.imaging.decoding import decode
-from anylight.networks.pair import Networks
+from anylight.networks.loading import Networks
 from anylight.networks.weights import YUNET
 from scripts.benchmark.peer.opencv import OpenCvPipeline
 from tests.data import MODELS, needs_networks, networks, portrait_png

@@ -142,7 +142,7 @@ def test_the_manuals_page_goes_from_a_folder_to_a_mask_and_loads_no_server(tmp_p
     scratch[110:112, 120:160] = True
     bad = parts.marked(parts.painted(parts.photo(0, (12, 10))), scratch, 0.2)
     Image.fromarray(bad).save(tmp_path / "part.png")
-    page = (ROOT / "docs" / "library.md").read_text("utf-8")
+    page = (ROOT / "docs" / "research.md").read_text("utf-8")
     blocks = re.findall(r"^```python\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
     script = "".join(blocks) + "import sys; print(*sys.modules)"
     done = subprocess.run(

@@ -135,6 +135,7 @@ def test_an_installed_package_needs_no_checkout(checkout, try_out, package_of):
     run(pip, "install", "--constraint", LOCK, package_of(checkout, pip))
     shutil.rmtree(checkout)
     try_out(environment / "bin/anylight")
+    run(environment / "bin/python", "-c", "import anylight.papers")
     for extra, *words in ("watch", "watch", "0"), ("plot", "evaluate", ".", "--plot=a.png"):
         done = subprocess.run(
             [environment / "bin/anylight", *words], capture_output=True, text=True

@@ -14,7 +14,7 @@ from anylight.cli.terminal import Exit, fail
 if TYPE_CHECKING:
     from anylight.evaluation.report import Report
     from anylight.evaluation.running import Run
-    from anylight.networks.pair import Networks
+    from anylight.networks.loading import Networks
 
 _PLOT_FORMATS = (".png", ".svg", ".pdf")
 _NO_PLOT = "The plot needs a served method, and a protocol with strangers, such as own."

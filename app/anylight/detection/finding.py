@@ -14,7 +14,7 @@ from anylight.detection.tight import A_PART, FILLS, outdoes, tight_crop
 from anylight.detection.typical import LIKELY, SURE, Judged
 from anylight.imaging.picture import Box, Picture
 from anylight.matching.transforms import ASPECT
-from anylight.networks.pair import Networks
+from anylight.networks.loading import Networks
 from anylight.networks.yunet import Hit
 
 MAX_FACES = 100

@@ -10,7 +10,7 @@ from anylight.detection.detections import TooManyFaces
 from anylight.detection.sweeping import sideways_leads
 from anylight.imaging.picture import Picture
 from anylight.imaging.resampling import cut_out, exposed_for
-from anylight.networks.pair import CLOSE_UP, Networks
+from anylight.networks.loading import CLOSE_UP, Networks
 from anylight.networks.yunet import Hit, YuNet
 
 POSSIBLE, LIKELY, SURE = 0.55, 0.8, 0.905

@@ -10,7 +10,7 @@ from anylight.detection.detections import Detection, TooManyFaces
 from anylight.detection.face import Face, Framing
 from anylight.detection.finding import dominant_face, find_faces, whole
 from anylight.imaging.picture import Box, Picture
-from anylight.networks.pair import Networks
+from anylight.networks.loading import Networks
 
 _SIZES_APART = 3
 

@@ -12,7 +12,7 @@ import numpy as np
 from anylight.arrays import Array
 from anylight.imaging.picture import Picture
 from anylight.imaging.resampling import cut_out, exposed_for, reduced
-from anylight.networks.pair import CLOSE_UP
+from anylight.networks.loading import CLOSE_UP
 from anylight.networks.yunet import Hit, YuNet
 from anylight.networks.yunet_graph import STRIDES
 

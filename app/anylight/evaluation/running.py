@@ -13,7 +13,7 @@ from anylight.evaluation.contenders import Ask, Contenders
 from anylight.evaluation.trials import Outcome, Shot, Trial, UnsuitableFolder
 from anylight.imaging.decoding import UnreadableImage
 from anylight.imaging.picture import Picture
-from anylight.networks.pair import Networks
+from anylight.networks.loading import Networks
 from anylight.recognition.admission import too_poor
 from anylight.recognition.decision import MIN_CONFIDENCE
 from anylight.recognition.features import Features, extract

@@ -13,7 +13,7 @@ from anylight.gallery.names import DEFAULT_COLLECTION
 from anylight.gallery.provisioning import provide
 from anylight.gallery.rebuilding import Progress, rebuild_outdated, stored_recipes
 from anylight.gallery.snapshots import Snapshots
-from anylight.networks.pair import Networks
+from anylight.networks.loading import Networks
 from anylight.recognition.recipes import has_networks, is_current, recipe_for
 from anylight.settings import Settings
 from anylight.store import collections

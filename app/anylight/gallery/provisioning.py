@@ -3,7 +3,7 @@
 from functools import cache
 
 from anylight.networks.fetching import fetch
-from anylight.networks.pair import Networks
+from anylight.networks.loading import Networks
 from anylight.networks.weights import SFACE, YUNET, WeightsUnavailable
 from anylight.settings import Settings
 from anylight.store.errors import StoreUnavailable

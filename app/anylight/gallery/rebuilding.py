@@ -13,7 +13,7 @@ from anylight.detection.refinding import refind
 from anylight.gallery.learning import relearn
 from anylight.imaging.decoding import UnreadableImage, decode
 from anylight.imaging.limits import PIXEL_CEILING
-from anylight.networks.pair import Networks
+from anylight.networks.loading import Networks
 from anylight.recognition.features import extract
 from anylight.recognition.recipes import is_newer, recipe_for
 from anylight.store import collections, images, people

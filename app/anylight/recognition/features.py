@@ -10,7 +10,7 @@ from anylight.detection.detections import Detection
 from anylight.detection.face import Face
 from anylight.matching.backdrop import coverage
 from anylight.matching.fitting import Codes
-from anylight.networks.pair import Networks
+from anylight.networks.loading import Networks
 from anylight.recognition.coding import codes_of
 from anylight.recognition.quality import Quality, assess
 

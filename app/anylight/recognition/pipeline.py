@@ -7,7 +7,7 @@ from anylight.detection.detections import Detection
 from anylight.detection.face import Face, Framing
 from anylight.detection.finding import MAX_FACES, find_faces
 from anylight.imaging.picture import Picture
-from anylight.networks.pair import Networks
+from anylight.networks.loading import Networks
 from anylight.recognition.decision import MIN_CONFIDENCE, Decision, RejectReason, decide
 from anylight.recognition.doubtful import proves_a_face
 from anylight.recognition.features import Features, extract

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from anylight.detection.face import Framing
 from anylight.detection.finding import MAX_FACES, find_faces
 from anylight.imaging.picture import Box, Picture
-from anylight.networks.pair import Networks
+from anylight.networks.loading import Networks
 from anylight.recognition.decision import Decision, RejectReason
 from anylight.recognition.gallery import Gallery
 from anylight.recognition.pipeline import Observation, Query, Recognition, identify

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from anylight.detection.detections import Detection
 from anylight.imaging.picture import Box
-from anylight.networks.pair import Networks
+from anylight.networks.loading import Networks
 from anylight.recognition.tracking.samples import Sample, margin
 
 _REPEATED = 0.23

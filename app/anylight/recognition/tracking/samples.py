@@ -14,7 +14,7 @@ from anylight.matching.fitting import Codes, plain
 from anylight.matching.reference import reference
 from anylight.matching.texture import ANOMALIES, anomalies
 from anylight.matching.transforms import warp_of
-from anylight.networks.pair import Networks
+from anylight.networks.loading import Networks
 from anylight.recognition.coding import codes_of, rendered_cells
 from anylight.recognition.features import Features, extract
 from anylight.recognition.likeness import rendered

@@ -66,7 +66,8 @@ def test_every_link_leads_to_a_page_and_a_heading():
     links = [(page, link) for page in pages for link in _LINK.findall(page.read_text("utf-8"))]
     assert len(links) > 20
     for page, (file, anchor) in links:
-        assert (target := page.parent / file if file else page).exists(), (page.name, file)
+        target = page.parent / file if file else page
+        assert target.exists(), (page.name, file)
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
             anchors = [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]

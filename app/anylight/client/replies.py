@@ -36,7 +36,7 @@ class Cue(Reply):
     confidence: float
 
 
-class Face(Reply):
+class Decision(Reply):
     box: Box
     person: str | None
     person_id: str | None
@@ -44,6 +44,9 @@ class Face(Reply):
     reason: str | None = None
     reason_code: str | None = None
     candidates: list[Candidate] = []
+
+
+class Face(Decision):
     cues: list[Cue] = []
     reconstruction: Base64Bytes | None = Field(default=None, repr=False)
     noise_mask: Base64Bytes | None = Field(default=None, repr=False)
@@ -61,14 +64,7 @@ class FrameBox(Reply):
     box: Box
 
 
-class Track(Reply):
-    box: Box
-    person: str | None
-    person_id: str | None
-    confidence: float
-    reason: str | None = None
-    reason_code: str | None = None
-    candidates: list[Candidate] = []
+class Track(Decision):
     best_frame: int
     boxes: list[FrameBox]
 

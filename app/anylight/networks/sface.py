@@ -7,7 +7,6 @@ from anylight.networks.engine import Network
 from anylight.networks.sface_graph import quantised
 
 SIDE = 112
-DIMENSIONS = 128
 LANDMARKS = np.array([38.29 + 51.7j, 73.53 + 51.5j, 56.03 + 71.74j, 41.55 + 92.37j, 70.73 + 92.2j])
 """Where it expects the five landmarks: ArcFace's template."""
 

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 import cv2
@@ -12,6 +13,7 @@ from anylight.imaging.decoding import decode
 from anylight.networks.loading import Networks
 from anylight.networks.weights import YUNET
 from scripts.benchmark.peer.opencv import OpenCvPipeline
+from scripts.benchmark.servers import megabytes
 from tests.data import MODELS, needs_networks, networks, portrait_png
 
 pytestmark = needs_networks
@@ -58,3 +60,15 @@ def test_it_runs_where_the_engine_is_held_to_avx2():
         [sys.executable, "-c", code], env=variables, cwd=Path(__file__).parents[2]
     )
     assert done.returncode == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_pictures_of_many_sizes_do_not_fill_the_memory():
+    def megabytes_after(sizes):
+        for rows, columns in sizes:
+            networks().upright(np.zeros((32 * rows, 32 * columns, 3), np.uint8), 0.5)
+        return megabytes(os.getpid())
+
+    sizes = sorted(product(range(2, 16), repeat=2), reverse=True)
+    before = megabytes_after(sizes[:30])
+    assert megabytes_after(sizes[30:]) - before < 40

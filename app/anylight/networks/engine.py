@@ -16,7 +16,11 @@ _OPTIONS = {
     "NUM_STREAMS": 1,
     "INFERENCE_NUM_THREADS": 1,
     "ENABLE_CPU_PINNING": False,
+    # Kernels for a few sizes of picture. By default, mixed sizes would fill a gigabyte.
+    "CPU_RUNTIME_CACHE_CAPACITY": 200,
 }
+_FIRST_USE = threading.Lock()
+"""OpenVINO's bindings can deadlock if two threads reach one of them for the first time at once."""
 
 
 def openvino() -> Any:
@@ -47,10 +51,12 @@ class Network:
             try:
                 request = self._idle.pop()
             except IndexError:
-                request = self._compiled()
-            output = request.infer(np.ascontiguousarray(pixels)[None], share_inputs=True)[0]
+                with _FIRST_USE:
+                    output = _inferred(request := self._compiled(), pixels)
+            else:
+                output = _inferred(request, pixels)
             self._idle.append(request)
-        return np.asarray(output)
+        return output
 
     def _compiled(self) -> Any:
         engine = openvino()
@@ -64,3 +70,7 @@ class Network:
         steps.input().tensor().set_element_type(engine.Type.u8).set_layout(engine.Layout("NHWC"))
         steps.input().model().set_layout(engine.Layout("NCHW"))
         return core.compile_model(steps.build(), "CPU", _OPTIONS).create_infer_request()
+
+
+def _inferred(request: Any, pixels: Array) -> Floats:
+    return np.asarray(request.infer(np.ascontiguousarray(pixels)[None], share_inputs=True)[0])

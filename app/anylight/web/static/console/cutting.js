@@ -28,7 +28,6 @@ export async function cutOut(file, box, others) {
 
 /** The face at `index`, from an upload in any format. */
 export async function faceOf(upload, boxes, index, signal) {
-  if (boxes.length === 1) return upload;
   const upright = new File([await preview(upload, undefined, signal)], upload.name);
   return cutOut(upright, boxes[index], boxes.toSpliced(index, 1));
 }

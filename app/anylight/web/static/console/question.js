@@ -96,7 +96,7 @@ function showFace(question, reply, index, signal) {
   const face = reply.faces[index];
   const enrol = async () => {
     const boxes = reply.faces.map(({ box }) => box);
-    const photo = await faceOf(probe.file, boxes, index, signal);
+    const photo = collection.faces ? await faceOf(probe.file, boxes, index, signal) : probe.file;
     if (await nameFace(collection, photo, signal)) askAgain(question);
   };
   const offer = h("button", {}, collection.faces ? "Enrol this face" : "Enrol this picture");

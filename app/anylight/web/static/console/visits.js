@@ -10,6 +10,8 @@ import { NEEDED } from "./confidence.js";
 const ABSENCE = 5000;
 /** For so many looks, an unknown face is sent with all its frames. */
 const SETTLING = 4;
+/** Milliseconds between an unknown face's later tries, each of which raises the bar for the rest. */
+const BETWEEN_TRIES = 630;
 const KEPT = 3;
 const MOST_REMINDERS = 8;
 
@@ -18,6 +20,7 @@ class Visit {
   person = null;
   personId = null;
   looks = 0;
+  tried = 0;
   inView = false;
   /** It turned out to be part of another visit. */
   merged = false;
@@ -58,7 +61,9 @@ class Visit {
    * Try k may spend 1 / (k (k + 1)) of the chance that a stranger is allowed. Those shares add up
    * to 1, so somebody who stays for ever gets no more than one photo would give them.
    */
-  convincedBy(track) {
+  convincedBy(track, time) {
+    if (!this.settling && time - this.tried < BETWEEN_TRIES) return false;
+    this.tried = time;
     this.tries += 1;
     return track.person !== null && track.confidence ** (this.tries * (this.tries + 1)) >= NEEDED;
   }
@@ -143,7 +148,7 @@ export class OpenVisits {
     visit ??= this.#begin(sighting);
     // A frame is the best only if it has beaten the best so far.
     if (face.sent.includes(visit.best.frame)) visit.best = face.best;
-    if (!visit.convincedBy(track) || taken) return visit;
+    if (!visit.convincedBy(track, sighting.frame.time) || taken) return visit;
     visit.best = sighting;
     return this.identify(visit, track);
   }

@@ -9,6 +9,8 @@ from anylight.recognition.features import Features
 _SAME_PERSON, _SAME_RENDERED_HEAD = 0.36, 0.85
 _BLIND, SIGHTED, _CLEAR = 4, 9, 10.5
 """Lengths of the embedding."""
+_IN_COLOUR = 1.7
+"""A shorter one will do in colour, which the network was trained on."""
 
 
 def alike(first: Floats, second: Floats) -> Mask:
@@ -26,7 +28,7 @@ def rendered(embeddings: Floats) -> Floats:
 
 def sight(features: Features) -> float:
     """From 0.2 to 1, the weight of the network's word."""
-    return 0.2 + 0.8 * float(ramp(features.quality.length, _BLIND, SIGHTED))
+    return 0.2 + 0.8 * float(ramp(_length(features), _BLIND, SIGHTED))
 
 
 def say(features: Features) -> float:
@@ -39,5 +41,9 @@ def clarity(features: Features) -> float:
     """From 0 to 1, whether the network's word against a name is to be trusted."""
     if features.embedding is None:
         return 0
-    clear = ramp(features.quality.length, SIGHTED, _CLEAR)
+    clear = ramp(_length(features), SIGHTED, _CLEAR)
     return float(clear * (1 - rendered(features.embedding)))
+
+
+def _length(features: Features) -> float:
+    return features.quality.length + _IN_COLOUR * features.quality.colour

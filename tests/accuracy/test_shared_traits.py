@@ -76,8 +76,8 @@ def test_traits_that_the_calibration_is_not_fitted_on(with_networks):
         source, PROTOCOLS["traits"].split(source), UNSEEN_TRAITS, every=8
     )
     found, cases = counted(trials, Framing.FACE, networks() if with_networks else None)
-    # These two are past the 2% of the rest: see docs/results.md.
-    for case, most in ("reflection", 0.06), ("frosted_glass", 0.03):
+    # These two come near the 2% of the rest, or pass it: see docs/results.md.
+    for case, most in ("reflection", 0.03 if with_networks else 0.06), ("frosted_glass", 0.03):
         known = cases.pop(case)
         assert known.strangers_named <= most * known.strangers
     assert_safe(found, cases)

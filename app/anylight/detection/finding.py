@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from anylight.detection import classical, learned, typical
 from anylight.detection.alignment import chip_of, crop_at, spin_of, yaw
 from anylight.detection.detections import Detection, TooManyFaces
 from anylight.detection.face import Face, Framing
-from anylight.detection.sweeping import glance, upright_leads
+from anylight.detection.sweeping import finest_level, glance, sideways_leads, upright_leads
 from anylight.detection.tight import A_PART, FILLS, outdoes, tight_crop
 from anylight.detection.typical import LIKELY, SURE, Judged
 from anylight.imaging.picture import Box, Picture
@@ -87,17 +88,21 @@ def _by_cascade(picture: Picture, enrolling: bool, limit: int) -> list[Detection
 
 
 def _by_yunet(picture: Picture, networks: Networks, enrolling: bool, limit: int) -> list[Detection]:
-    tight = tight_crop(picture, hasty=True)
+    tight, sideways = tight_crop(picture, hasty=True), None
     if tight and tight.faceness >= SURE:
         # Only a face that is a part of it can outdo it.
         seen = glance(picture, networks.close_up)
         leads = [lead for lead in seen if _share(lead, picture) < FILLS]
     else:
-        leads = upright_leads(picture, networks.upright)
+        finest = finest_level(picture)
+        leads = upright_leads(picture, finest, networks.upright)
+        sideways = partial(sideways_leads, picture, finest, networks.sideways)
         plain = leads and leads[0].score >= learned.SURE and _share(leads[0], picture) < A_PART
         tight = None if plain else tight or tight_crop(picture)
     likely_tight = tight is not None and tight.faceness >= LIKELY
-    located = learned.locate(picture, leads, networks, limit, any_roll=not likely_tight)
+    located = learned.locate(
+        picture, leads, None if likely_tight else sideways, networks.close_up, limit
+    )
     sure = [one for one in located if one.score >= learned.LIKELY]
     unsure = [] if enrolling else located[len(sure) :][:_MOST_DOUBTFUL]
     if tight is None or (sure and (not likely_tight or _outdone(tight, sure, picture))):

@@ -1,16 +1,17 @@
 """Face detection by YuNet: sweeps give leads, and an upright close-up confirms and places each."""
 
 from cmath import rect
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from math import radians, remainder, tau
 
 from anylight.arrays import Array
 from anylight.detection.alignment import matrix_of, roll_of
 from anylight.detection.detections import TooManyFaces
-from anylight.detection.sweeping import sideways_leads
 from anylight.imaging.picture import Picture
 from anylight.imaging.resampling import cut_out, exposed_for
-from anylight.networks.loading import CLOSE_UP, Networks
+from anylight.networks.loading import CLOSE_UP
 from anylight.networks.yunet import Hit, YuNet
 
 POSSIBLE, LIKELY, SURE = 0.55, 0.8, 0.905
@@ -29,14 +30,20 @@ _CROWD = 1.5
 
 
 def locate(
-    picture: Picture, leads: list[Hit], networks: Networks, limit: int, any_roll: bool
+    picture: Picture,
+    leads: list[Hit],
+    sideways: Callable[[], list[Hit]] | None,
+    close_up: YuNet,
+    limit: int,
 ) -> list[Hit]:
-    """Every face that is at least POSSIBLE, best first, in the picture's pixels."""
-    source = picture.richest
-    found = _confirmed(source, networks.close_up, leads, limit, any_roll)
-    if any_roll and (not found or found[0].score < LIKELY):
-        leads = sideways_leads(picture, networks.sideways)
-        found += _confirmed(source, networks.close_up, leads, limit, any_roll)
+    """Every face that is at least POSSIBLE, best first, in the picture's pixels.
+
+    With a way to `sideways` leads, faces at any roll are sought.
+    """
+    confirmed = partial(_confirmed, picture.richest, close_up, limit=limit, any_roll=bool(sideways))
+    found = confirmed(leads)
+    if sideways and (not found or found[0].score < LIKELY):
+        found += confirmed(sideways())
     return _distinct(found)
 
 

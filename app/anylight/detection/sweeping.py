@@ -37,17 +37,20 @@ class _View(NamedTuple):
     shift: complex = 0
 
 
-def upright_leads(picture: Picture, yunet: YuNet) -> list[Hit]:
-    """At half size for small faces, and ever coarser for those too large for that. Best first."""
-    source, (rows, columns) = picture.richest, picture.pixels.shape
+def finest_level(picture: Picture) -> Array:
+    """The exposed copy from which every sweep starts: half size, as a rule."""
+    rows, columns = picture.pixels.shape
     scale = max(_UPRIGHT_SCALE * columns / picture.width, sqrt(rows * columns / _MOST_SWEPT))
-    levels = [exposed_for(reduced(source, min(scale, max(rows, columns) / _SMALL_PICTURE)))]
+    return exposed_for(reduced(picture.richest, min(scale, max(rows, columns) / _SMALL_PICTURE)))
+
+
+def upright_leads(picture: Picture, finest: Array, yunet: YuNet) -> list[Hit]:
+    """In ever coarser copies too, for faces too large for the finest. Best first."""
+    levels = [finest]
     while (side := min(levels[-1].shape[:2])) > _LARGEST_SEEN:
         levels.append(reduced(levels[-1], min(_STEP, side / _COARSEST)))
-    return _swept(
-        [_View(level, _room(level, _SMALL_PICTURE), _scale(source, level)) for level in levels],
-        yunet,
-    )
+    views = [_View(one, _room(one, _SMALL_PICTURE), _scale(picture, one)) for one in levels]
+    return _swept(views, yunet)
 
 
 def glance(picture: Picture, close_up: YuNet) -> list[Hit]:
@@ -57,13 +60,13 @@ def glance(picture: Picture, close_up: YuNet) -> list[Hit]:
     return [hit.mapped(spin, 0) for hit in close_up(exposed_for(view), _LEAD)]
 
 
-def sideways_leads(picture: Picture, yunet: YuNet) -> list[Hit]:
+def sideways_leads(picture: Picture, finest: Array, yunet: YuNet) -> list[Hit]:
     """For a file that lacks its EXIF turn. A close-up then finds the smaller faces' way up."""
-    source, (rows, columns) = picture.richest, picture.pixels.shape
+    rows, columns = picture.pixels.shape
     scale = max(max(rows, columns) / _SIDEWAYS_LENGTH, min(rows, columns) / _SIDEWAYS_BREADTH)
     least = min(_SIDEWAYS_SCALE, max(rows, columns) / _COARSEST)
-    level = exposed_for(reduced(source, max(scale, least)))
-    room, spin = _room(level, _COARSEST), _scale(source, level)
+    level = reduced(finest, max(scale, least) / _scale(picture, finest))
+    room, spin = _room(level, _COARSEST), _scale(picture, level)
     corners = {1: columns, 2: complex(columns, rows), 3: rows * 1j}
     views = [
         _View(cv2.rotate(level, turn), room, spin * 1j**quarters, corners[quarters])
@@ -77,8 +80,8 @@ def _room(level: Array, small: int) -> int:
     return side // 4 if side <= small else 0
 
 
-def _scale(source: Array, level: Array) -> float:
-    return float(max(source.shape[:2]) / max(level.shape[:2]))
+def _scale(picture: Picture, level: Array) -> float:
+    return float(max(picture.pixels.shape) / max(level.shape[:2]))
 
 
 def _swept(views: Sequence[_View], yunet: YuNet) -> list[Hit]:

@@ -49,6 +49,7 @@ def install(extras: list[str], with_tools: bool) -> None:
         venv.create(VENV, clear=receipts[0].exists(), with_pip=True, symlinks=os.name != "nt")
     groups = tomllib.loads(project)["dependency-groups"]
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip.append("--no-compile")  # Most modules are never imported, and would take 60 MB.
     locked = ["--constraint", LOCK.name, "--editable", f".[{','.join(extras)}]" if extras else "."]
     steps = [locked + groups["dev"], ["--no-deps", *groups["sdk"]]] if with_tools else [locked]
     for packages in steps:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import socket
 import subprocess
 import sys
@@ -217,7 +218,8 @@ def test_people_lists_and_searches(run):
 
 
 def test_demo_leaves_probes_that_show_whom_they_are_named_for():
-    anylight("demo", "my probes")
+    suggested = anylight("demo", "my probes").stdout.splitlines()[-1]
+    assert "ada" in anylight(*shlex.split(suggested)[1:]).stdout
     result = anylight("recognize", "my probes", "-c", "demo", "--json", exits=5)
     named = {it["file"]: it["faces"][0]["person"] for it in json.loads(result.stdout)}
     assert list(named.values()) == ["ada", "ben", "cleo", None], named

@@ -37,7 +37,7 @@ _REMEDIES = {
     "no_face": (
         "Use a photo in which the face looks at the camera. For images that already are the "
         "subject, such as an object under a fixed camera, make a collection with: curl -X PUT "
-        "{server}collections/whole -H 'Content-Type: application/json' "
+        """{server}collections/whole -H "X-API-Key: $KEY" -H 'Content-Type: application/json' """
         """-d '{{"framing": "whole"}}' and add ?collection=whole to each call."""
     ),
 }

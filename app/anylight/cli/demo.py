@@ -30,5 +30,5 @@ def demo(
     say(f"Enrolled {', '.join(made.people)} in the collection '{name}'.")
     say(f"Left {', '.join(path.name for path in probes)} in {folder}.")
     say(f"Open {client.url}/?collection={name} or try:")
-    upload = f"file=@{next(iter(probes))}"
-    say("  " + shlex.join(["curl", "-F", upload, f"{client.url}/recognize?collection={name}"]))
+    words = ["anylight", "recognize", "-c", name, *(["--url", client.url] if url else [])]
+    say("  " + shlex.join([*words, str(next(iter(probes)))]))

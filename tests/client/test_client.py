@@ -103,6 +103,7 @@ def test_its_types_agree_with_the_servers(server):
     schemas = server.api.get("/openapi.json").json()["components"]["schemas"]
     models = dict(inspect.getmembers(replies, lambda it: inspect.isclass(it)))
     models = {name: it for name, it in models.items() if replies.Reply in it.__mro__[1:]}
+    del models["_Decision"]  # A base, whose fields are checked in those that extend it.
     assert len(models) > 15
     for name, model in models.items():
         fields, sent = model.model_fields, schemas[name]

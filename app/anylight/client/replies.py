@@ -36,7 +36,7 @@ class Cue(Reply):
     confidence: float
 
 
-class Decision(Reply):
+class _Decision(Reply):
     box: Box
     person: str | None
     person_id: str | None
@@ -46,7 +46,7 @@ class Decision(Reply):
     candidates: list[Candidate] = []
 
 
-class Face(Decision):
+class Face(_Decision):
     cues: list[Cue] = []
     reconstruction: Base64Bytes | None = Field(default=None, repr=False)
     noise_mask: Base64Bytes | None = Field(default=None, repr=False)
@@ -64,7 +64,7 @@ class FrameBox(Reply):
     box: Box
 
 
-class Track(Decision):
+class Track(_Decision):
     best_frame: int
     boxes: list[FrameBox]
 

@@ -104,8 +104,9 @@ def test_no_face_is_refused_with_a_call_that_works(server, faces):
     detail = problem_of(reply, 422, "no_face")["detail"]
     assert detail.startswith("vase.png: No face")
     call = detail[detail.index("curl") : detail.index(" and add")]
-    _, _, method, url, _, header, _, body = shlex.split(call)
-    made = server.api.request(method, url, headers=[header.split(": ")], content=body)
+    _, _, method, url, _, key, _, kind, _, body = shlex.split(call.replace("$KEY", server.key))
+    headers = [header.split(": ") for header in (key, kind)]
+    made = server.client().request(method, url, headers=headers, content=body)
     assert made.json()["framing"] == "whole"
     server.api.enrol("vase", wall_png(), collection=made.json()["name"])
 

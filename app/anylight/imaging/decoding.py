@@ -143,7 +143,9 @@ def _shown(band: Band, reduction: int) -> list[Image.Image]:
     if band.has_transparency_data:
         # Premultiplying wipes what lies hidden under the transparent parts.
         return [band.convert("RGBA").convert("RGBa").reduce(reduction).convert("RGBA")]
-    return [_opaque(band, "L" if band.mode in _GREY_MODES else "RGB", reduction)]
+    opaque = _opaque(band, "L" if band.mode in _GREY_MODES else "RGB", reduction)
+    # The band may be the open file itself, whose reader needs the metadata that is to be dropped.
+    return [opaque.copy() if opaque is band else opaque]
 
 
 def _opaque(image: Image.Image, mode: str, reduction: int) -> Image.Image:

@@ -1,5 +1,6 @@
 """Run each method once after an install, so that no request waits for Numba's compiler."""
 
+from itertools import starmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,7 +21,7 @@ def main() -> None:
         settings = Settings.model_construct(data_dir=Path(folder), networks="off")
         with open_context(settings) as context:
             demo.set_up(context)
-            for probe in map(Upload, demo.probes(), demo.probes().values()):
+            for probe in starmap(Upload, demo.probes().items()):
                 for method in available(embedding=False):
                     recognise(context, demo.COLLECTION, probe, method, 1, 0.0, explain=True)
                 clean(context, demo.COLLECTION, probe, None, 0)

@@ -47,7 +47,7 @@ def enrol_portraits(api, collection, **seeds):
 def h264_stream(container, first, rate):
     options = {"preset": "ultrafast", "tune": "zerolatency", "crf": "18", "g": str(rate)}
     stream = container.add_stream("libx264", rate, options)
-    stream.height, stream.width = first.shape[:2]
+    stream.cctx.height, stream.cctx.width = first.shape[:2]
     return stream
 
 

@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-import httpx
+import httpx2
 import pytest
 from sqlalchemy import NullPool, create_engine, make_url
 
@@ -18,8 +18,8 @@ PATIENCE = 180
 """Seconds. The first start after an install compiles the kernels."""
 
 
-class Api(httpx.Client):
-    """An httpx client, with short ways to upload. Keyword arguments become the query."""
+class Api(httpx2.Client):
+    """An httpx2 client, with short ways to upload. Keyword arguments become the query."""
 
     def upload(self, path, *files, person=None, **options):
         """Each file is its bytes, or a pair of a name and its bytes."""
@@ -176,6 +176,6 @@ class Server:
             return False
         self.url = found[1]
         try:
-            return httpx.get(f"{self.url}/health", trust_env=False, verify=False).is_success
-        except httpx.TransportError:
+            return httpx2.get(f"{self.url}/health", trust_env=False, verify=False).is_success
+        except httpx2.TransportError:
             return False

@@ -88,7 +88,7 @@ def shows(example, real, key=None):
             return all(name in real and shows(it, real[name], name) for name, it in example.items())
         case list(), list():
             fits = 0 < len(example) <= len(real) or example == real
-            return fits and all(map(shows, example, real))
+            return fits and all(map(shows, example, real, strict=False))
         case float(), float() | int():
             return example == pytest.approx(real, rel=0.05, abs=0.02)
         case int(), int() if key in ("x", "y", "width", "height"):

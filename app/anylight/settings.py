@@ -68,7 +68,7 @@ class Settings(Home):
     allowed_hosts: Annotated[frozenset[str], NoDecode] = frozenset()
     allowed_origins: Annotated[frozenset[str], NoDecode] = frozenset()
 
-    threads: PositiveInt = min(os.cpu_count() or 1, 8)
+    threads: PositiveInt = min(os.process_cpu_count() or 1, 8)
     max_queue: int = Field(64, ge=0)
 
     max_body_bytes: PositiveInt = 256 * 2**20

@@ -125,7 +125,7 @@ def _conditions(options: argparse.Namespace) -> str:
     memory_size = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
     libraries = ", ".join(f"{name} {version(name)}" for name in ("OpenVINO", "NumPy", "Pillow"))
     lines = [
-        f"Machine: {next(iter(names), platform.machine())}, {len(os.sched_getaffinity(0))} cores, "
+        f"Machine: {next(iter(names), platform.machine())}, {os.process_cpu_count()} cores, "
         f"{memory_size:.0f} GiB, with a load average of {os.getloadavg()[0]:.1f} at the start.",
         f"Anylight {version('anylight')} on SQLite, Python {platform.python_version()}, "
         f"{libraries}, OpenCV {cv2.__version__}.",

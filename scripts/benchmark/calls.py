@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-import httpx
+import httpx2
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ def request(
 ) -> Request:
     method, path = line.split(" ", 1)
     parts = [("file", ("photo", file)) for file in files]
-    made = httpx.Request(method, path, params=query, data=form, files=parts, json=json)
+    made = httpx2.Request(method, path, params=query, data=form, files=parts, json=json)
     return Request(method, made.url.raw_path.decode(), dict(made.headers), made.read(), status)
 
 

@@ -26,7 +26,7 @@ def vacated(picture: Array) -> Array:
 def write(path: Path, pictures: Iterable[Array]) -> Path:
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", RATE, {"preset": "veryfast", "bf": "0"})
-        stream.width, stream.height = SIZE
+        stream.cctx.width, stream.cctx.height = SIZE
         for picture in pictures:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "bgr24")))
         container.mux(stream.encode())

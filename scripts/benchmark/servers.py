@@ -29,7 +29,7 @@ class WrongStatus(RuntimeError):
 
 
 class Client:
-    """One connection that is kept open. httpx would add a millisecond to both sides of a ratio."""
+    """One connection that is kept open. httpx2 would add a millisecond to both sides of a ratio."""
 
     def __init__(self, port: int) -> None:
         self._connection = HTTPConnection("127.0.0.1", port, timeout=_PATIENCE)

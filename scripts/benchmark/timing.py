@@ -5,12 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from statistics import median
-from typing import Any, TypeVar
+from typing import Any
 
 Job = Callable[[], float]
 """Does some work, and says how many seconds it took."""
 
-_Key = TypeVar("_Key", bound=Hashable)
 _TURNS = 5
 
 
@@ -24,9 +23,9 @@ def jobs(work: Callable[[Any], object], inputs: Iterable[object]) -> list[Job]:
     return [partial(seconds, work, one) for one in inputs]
 
 
-def in_turns(work: Mapping[_Key, Sequence[Job]]) -> dict[_Key, float]:
+def in_turns[K: Hashable](work: Mapping[K, Sequence[Job]]) -> dict[K, float]:
     """The median of each. A turn begins with one job that is not counted, to warm the caches."""
-    times: dict[_Key, list[float]] = defaultdict(list)
+    times: dict[K, list[float]] = defaultdict(list)
     for turn in range(_TURNS):
         for key, own in work.items():
             if share := own[turn::_TURNS]:
@@ -35,5 +34,5 @@ def in_turns(work: Mapping[_Key, Sequence[Job]]) -> dict[_Key, float]:
     return medians(times)
 
 
-def medians(times: Mapping[_Key, Sequence[float]]) -> dict[_Key, float]:
+def medians[K: Hashable](times: Mapping[K, Sequence[float]]) -> dict[K, float]:
     return {key: median(own) for key, own in times.items()}

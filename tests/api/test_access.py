@@ -4,7 +4,7 @@ import asyncio
 import re
 import stat
 
-import httpx
+import httpx2
 import pytest
 
 from anylight.api.app import create_app
@@ -97,8 +97,8 @@ def test_what_is_added_to_the_application_is_closed():
         sent.append(message["type"])
 
     async def call():
-        transport = httpx.ASGITransport(with_state)
-        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
+        transport = httpx2.ASGITransport(with_state)
+        async with httpx2.AsyncClient(transport=transport, base_url="http://localhost") as client:
             for key, status in {"": 401, DOOR_KEY: 403, KEY: 204}.items():
                 for path in ("/new/", "/health/new", "/recognize/new"):
                     reply = await client.get(path, headers={"X-API-Key": key})

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from urllib.parse import urlsplit
 
-import httpx
+import httpx2
 import pytest
 from filelock import FileLock
 
@@ -134,7 +134,7 @@ def test_work_whose_caller_has_left_is_dropped(start_server):
     netloc, key = urlsplit(server.url).netloc, {"X-API-Key": server.key}
 
     def send(person):
-        form = httpx.Request(
+        form = httpx2.Request(
             "POST", server.url, data={"person": person}, files={"file": noise_png(0)}
         )
         connection = http.client.HTTPConnection(netloc, timeout=PATIENCE)

@@ -5,7 +5,7 @@ import tempfile
 from types import SimpleNamespace
 from typing import Annotated
 
-import httpx
+import httpx2
 import pytest
 from fastapi import APIRouter, FastAPI, Form, UploadFile
 
@@ -34,7 +34,7 @@ def post(path, **request):
         await app(scope | {"state": {"service": service}}, receive, send)
 
     async def call():
-        async with httpx.AsyncClient(transport=httpx.ASGITransport(served)) as client:
+        async with httpx2.AsyncClient(transport=httpx2.ASGITransport(served)) as client:
             return await client.post(f"http://localhost{path}", **request)
 
     try:

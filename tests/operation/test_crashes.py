@@ -7,7 +7,7 @@ import sys
 import threading
 from contextlib import suppress
 
-import httpx
+import httpx2
 import pytest
 
 from tests.pictures import noise_png
@@ -17,7 +17,7 @@ from tests.stored import checked_contents
 
 def write_until_killed(api, rng, states):
     """`states` ends as the last one acknowledged, and the one that the last request would give."""
-    with suppress(httpx.TransportError):
+    with suppress(httpx2.TransportError):
         while True:
             now = states[-1]
             name = rng.choice("abcdef")

@@ -7,7 +7,7 @@ import socket
 from contextlib import closing
 from urllib.parse import urlsplit
 
-import httpx
+import httpx2
 import pytest
 from pydantic import ValidationError
 
@@ -39,7 +39,7 @@ def test_a_stop_refuses_new_connections_and_lets_a_request_finish(start_server, 
     server.wait_for('"ready"', times=workers)
     assert f"Database: {server.data_dir / 'anylight.db'}" in server.log
     server.api.create("default")
-    form = httpx.Request("POST", server.url, data={"person": "ada"}, files={"file": crop_png(5)})
+    form = httpx2.Request("POST", server.url, data={"person": "ada"}, files={"file": crop_png(5)})
     form.headers["X-API-Key"] = server.key
     address = urlsplit(server.url)
     with closing(http.client.HTTPConnection(address.netloc, timeout=PATIENCE)) as connection:

@@ -44,7 +44,7 @@ class BoundedRequest(Request):
         """FastAPI asks here for the fields, which the route has read by then."""
         return self.fields
 
-    async def stream(self) -> AsyncGenerator[bytes, None]:
+    async def stream(self) -> AsyncGenerator[bytes]:
         self._check_size(int(self.headers.get("content-length", 0)))
         while self._more:
             message = await self._next_message()

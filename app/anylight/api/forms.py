@@ -17,7 +17,7 @@ async def read_form(request: BoundedRequest, signature: Signature) -> FormData:
     parser = _Parser(request, signature)
     try:
         form = await parser.parse()
-    except (MultiPartException, FormParserError):
+    except MultiPartException, FormParserError:
         raise _malformed("does not follow its Content-Type") from None
     if not parser.ended:
         raise _malformed("was cut short")

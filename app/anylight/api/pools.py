@@ -4,13 +4,9 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import ParamSpec, TypeVar
 
 from anylight.api.callers import current_caller
 from anylight.api.problems import Problem
-
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
 
 
 class Pool:
@@ -23,12 +19,7 @@ class Pool:
         self._executor = ThreadPoolExecutor(threads, name)
         self._free = threads + queue
 
-    async def __call__(
-        self,
-        work: Callable[_Arguments, _Result],
-        *args: _Arguments.args,
-        **kwargs: _Arguments.kwargs,
-    ) -> _Result:
+    async def __call__[**P, T](self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         if not self._free:
             raise overloaded()
         self._free -= 1

@@ -81,7 +81,7 @@ class Route(APIRoute):
             return
         try:
             given = json.loads(content)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             if self.signature.keys:
                 keys = " or ".join(map(json.dumps, self.signature.keys))
                 detail = f"The body is not JSON. Send an object with {keys}."

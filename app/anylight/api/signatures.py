@@ -36,7 +36,7 @@ class Signature:
     """The names that may come more than once."""
 
     @classmethod
-    def of(cls, endpoint: Dependant) -> "Signature":
+    def of(cls, endpoint: Dependant) -> Signature:
         query = [param for each in _with_dependencies(endpoint) for param in each.query_params]
         body = [param for each in _with_dependencies(endpoint) for param in each.body_params]
         types = {param.alias: param.field_info.annotation for param in (*query, *body)}

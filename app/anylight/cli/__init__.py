@@ -19,7 +19,7 @@ from anylight.cli import (
 )
 
 app = typer.Typer(
-    help="Face recognition for harsh light, deep shadow and half-covered faces.",
+    description="Face recognition for harsh light, deep shadow and half-covered faces.",
     epilog="Exit codes: 0 done, 1 failed, 2 usage, 3 no server, 4 no access, 5 unknown face.",
     no_args_is_help=True,
     add_completion=False,
@@ -35,15 +35,15 @@ app.command()(demo.demo)
 app.command()(enroll.enroll)
 app.command()(recognize.recognize)
 app.command()(compare.compare)
-app.command(short_help="Report each visit in a video or a camera's stream.")(watch.watch)
+app.command(summary="Report each visit in a video or a camera's stream.")(watch.watch)
 app.command()(clean.clean)
 app.command()(train.train)
 app.command()(people.people)
-app.command(short_help="Measure accuracy on a folder of people, with no server.")(evaluate.evaluate)
+app.command(summary="Measure accuracy on a folder of people, with no server.")(evaluate.evaluate)
 app.command()(key.key)
-app.command(short_help="Save collections as a zip.")(transfer.export)
+app.command(summary="Save collections as a zip.")(transfer.export)
 app.command("import")(transfer.import_)
-app.command(short_help="Copy the people of a running CompreFace.")(compreface.import_compreface)
+app.command(summary="Copy the people of a running CompreFace.")(compreface.import_compreface)
 
 # The console and the docs write these words the British way.
 app.command("enrol", hidden=True)(enroll.enroll)

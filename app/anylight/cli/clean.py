@@ -15,30 +15,33 @@ _VIEWS = ("input", "projection", "cleaned", "noise_mask")
 
 
 def clean(
-    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A picture.")],
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, description="A picture.")],
     output: Annotated[
-        Path, typer.Option("--output", "-o", dir_okay=False, help="The PNG to write.")
+        Path, typer.Option("--output", "-o", dir_okay=False, description="The PNG to write.")
     ],
     person: Annotated[
         str | None,
         typer.Option(
-            "--person", "-p", help="Whose face, or which part, it is.", show_default="whoever fits"
+            "--person",
+            "-p",
+            description="Whose face, or which part, it is.",
+            show_default="whoever fits",
         ),
     ] = None,
     view: Annotated[
         Literal["panel", "input", "projection", "cleaned", "noise_mask"],
-        typer.Option(help="One view, or panel for all four side by side."),
+        typer.Option(description="One view, or panel for all four side by side."),
     ] = "panel",
-    face: Annotated[int, typer.Option(min=0, help="Which face, from 0 for the largest.")] = 0,
+    face: Annotated[int, typer.Option(ge=0, description="Which face, from 0 for the largest.")] = 0,
     threshold: Annotated[
         float | None,
         typer.Option(
-            help="How far brightness may be off, as a share. Lower finds more.",
+            description="How far brightness may be off, as a share. Lower finds more.",
             show_default="the server's",
         ),
     ] = None,
     as_json: Annotated[
-        bool, typer.Option("--json", help="Print the reply, without its pictures.")
+        bool, typer.Option("--json", description="Print the reply, without its pictures.")
     ] = False,
     collection: remote.Collection = "default",
     url: remote.Url = None,
@@ -69,14 +72,14 @@ def clean(
         raise typer.Exit(Exit.UNKNOWN)
 
 
-def _panel(found: "Cleaning") -> bytes:
+def _panel(found: Cleaning) -> bytes:
     """As the server draws it, from the one reply."""
     from anylight.imaging.views import panel_of
 
     return panel_of([getattr(found, name) for name in _VIEWS])
 
 
-def _report(found: "Cleaning", output: Path) -> None:
+def _report(found: Cleaning, output: Path) -> None:
     who = found.person or f"unknown, and closest to {found.compared_with}"
     regions = counted(len(found.regions), "region", "regions")
     say(f"{who}: {found.noise_fraction:.1%} is noise, in {regions}. Wrote {output}.")

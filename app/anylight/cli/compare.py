@@ -8,10 +8,12 @@ import typer
 from anylight.cli import remote
 from anylight.cli.terminal import Exit, fail, rounded_down, say
 
-Picture = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A picture.")]
+Picture = Annotated[Path, typer.Argument(exists=True, dir_okay=False, description="A picture.")]
 WhichFace = Annotated[
     int | None,
-    typer.Option(min=0, help="Which face, from 0 for the largest.", show_default="the dominant"),
+    typer.Option(
+        ge=0, description="Which face, from 0 for the largest.", show_default="the dominant"
+    ),
 ]
 
 
@@ -22,7 +24,7 @@ def compare(
     second_face: WhichFace = None,
     min_confidence: Annotated[
         float | None,
-        typer.Option(min=0, max=1, help="Below this, there is no match.", show_default="0.99"),
+        typer.Option(ge=0, le=1, description="Below this, there is no match.", show_default="0.99"),
     ] = None,
     as_json: remote.AsJson = False,
     url: remote.Url = None,

@@ -22,7 +22,8 @@ _UNKNOWN_KEY = "10"
 
 def import_compreface(
     source: Annotated[
-        str, typer.Argument(metavar="URL", help="CompreFace's address, like http://nas:8000.")
+        str,
+        typer.Argument(metavar="URL", description="CompreFace's address, like http://nas:8000."),
     ],
     force: remote.Force = False,
     collection: remote.Collection = "default",
@@ -61,7 +62,7 @@ def import_compreface(
         raise typer.Exit(Exit.FAILED)
 
 
-def _open(source: str) -> "CompreFace":
+def _open(source: str) -> CompreFace:
     from anylight.client.compreface import CompreFace
 
     if not (key := os.environ.get(_KEY_VARIABLE)):
@@ -87,7 +88,7 @@ def _blaming_compreface() -> Iterator[None]:
         fail(f"CompreFace refused: {problem.detail}")
 
 
-def _photo(compreface: "CompreFace", example: "Example") -> tuple[str, bytes]:
+def _photo(compreface: CompreFace, example: Example) -> tuple[str, bytes]:
     with _blaming_compreface():
         data = compreface.photo(example)
     if not data:
@@ -95,7 +96,7 @@ def _photo(compreface: "CompreFace", example: "Example") -> tuple[str, bytes]:
     return str(example.image_id), data
 
 
-def _add_without_photos(client: "Client", name: str) -> bool:
+def _add_without_photos(client: Client, name: str) -> bool:
     from anylight.client import Problem
 
     try:

@@ -12,7 +12,7 @@ from anylight.cli.terminal import fail, say
 
 def demo(
     folder: Annotated[
-        Path, typer.Argument(file_okay=False, help="Where to leave pictures to try.")
+        Path, typer.Argument(file_okay=False, description="Where to leave pictures to try.")
     ] = Path("demo"),
     url: remote.Url = None,
 ) -> None:

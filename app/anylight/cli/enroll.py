@@ -25,19 +25,23 @@ def enroll(
         typer.Argument(
             exists=True,
             metavar="FOLDER",
-            help="Holds a folder for each person. With --person: their photos, or their folder.",
+            description=(
+                "Holds a folder for each person. With --person: their photos, or their folder."
+            ),
         ),
     ],
     person: Annotated[
-        str | None, typer.Option("--person", "-p", help="Enrol everything as this one person.")
+        str | None,
+        typer.Option("--person", "-p", description="Enrol everything as this one person."),
     ] = None,
     recursive: Annotated[
-        bool, typer.Option("--recursive", "-r", help="Take folders within a person's folder too.")
+        bool,
+        typer.Option("--recursive", "-r", description="Take folders within a person's folder too."),
     ] = False,
     framing: Annotated[
         Literal["face", "whole"] | None,
         typer.Option(
-            help="For a new or empty collection. With whole, each image is the subject.",
+            description="For a new or empty collection. With whole, each image is the subject.",
             show_default="face",
         ),
     ] = None,
@@ -83,14 +87,14 @@ def _people_in(folders: list[Path], survey: Survey) -> dict[str, list[Path]]:
     return people
 
 
-def prepare(client: "Client", framing: "Framing | None") -> None:
+def prepare(client: Client, framing: Framing | None) -> None:
     before = {collection.name for collection in client.collections()}
     collection = client.create_collection(framing)
     if collection.name not in before:
         say(f"Created the collection '{collection.name}', with {collection.framing} framing.")
 
 
-def report(uploads: list["Upload"], collection: str, clutter: int = 0) -> None:
+def report(uploads: list[Upload], collection: str, clutter: int = 0) -> None:
     refused = [refusal for upload in uploads for refusal in upload.refused]
     for path, cause in refused:
         warn(f"Refused {path}: {cause}")

@@ -29,7 +29,7 @@ def use_one_blas_thread() -> None:
     os.environ.update(dict.fromkeys(_BLAS_THREADS, "1"))
 
 
-def load_settings(**given: str) -> "Settings":
+def load_settings(**given: str) -> Settings:
     """The environment's settings, or an exit that names each variable that is wrong."""
     from pydantic import ValidationError
 

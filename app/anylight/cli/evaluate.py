@@ -31,18 +31,21 @@ def _list_protocols(wanted: bool) -> None:
 
 def evaluate(
     folder: Annotated[
-        Path, typer.Argument(exists=True, file_okay=False, help="Holds a folder for each person.")
+        Path,
+        typer.Argument(exists=True, file_okay=False, description="Holds a folder for each person."),
     ],
     protocol: Annotated[
         list[str] | None,
-        typer.Option("--protocol", "-p", help="See --list. May be repeated.", show_default="own"),
+        typer.Option(
+            "--protocol", "-p", description="See --list. May be repeated.", show_default="own"
+        ),
     ] = None,
     method: Annotated[
         list[str] | None,
         typer.Option(
             "--method",
             "-m",
-            help="fused, embedding, relit, pa_ransac, svm, a baseline such as NN-2, or all. "
+            description="fused, embedding, relit, pa_ransac, svm, a baseline such as NN-2, or all. "
             "May be repeated.",
             show_default="the protocol's",
         ),
@@ -50,34 +53,45 @@ def evaluate(
     framing: Annotated[
         Literal["face", "whole"] | None,
         typer.Option(
-            help="Whether to find faces.", show_default="whole on Yale B and objects, else face"
+            description="Whether to find faces.",
+            show_default="whole on Yale B and objects, else face",
         ),
     ] = None,
     enrol: Annotated[
-        int, typer.Option("--enroll", "--enrol", min=1, help="Images a person to enrol, for own.")
+        int,
+        typer.Option("--enroll", "--enrol", ge=1, description="Images a person to enrol, for own."),
     ] = 3,
-    people: Annotated[int | None, typer.Option(min=1, help="Take only the first so many.")] = None,
-    min_confidence: Annotated[
-        float | None, typer.Option(help="Name from here up.", show_default="the server's")
+    people: Annotated[
+        int | None, typer.Option(ge=1, description="Take only the first so many.")
     ] = None,
-    seed: Annotated[int, typer.Option(help="For the protocols that alter probes by chance.")] = 0,
+    min_confidence: Annotated[
+        float | None, typer.Option(description="Name from here up.", show_default="the server's")
+    ] = None,
+    seed: Annotated[
+        int, typer.Option(description="For the protocols that alter probes by chance.")
+    ] = 0,
     covers: Annotated[
         Path | None,
-        typer.Option(exists=True, file_okay=False, help="Photos without faces, for cover."),
+        typer.Option(exists=True, file_okay=False, description="Photos without faces, for cover."),
     ] = None,
     plot: Annotated[
         Path | None,
         typer.Option(
-            dir_okay=False, help="Draw people named against strangers named: PNG, SVG or PDF."
+            dir_okay=False,
+            description="Draw people named against strangers named: PNG, SVG or PDF.",
         ),
     ] = None,
     mistakes: Annotated[
-        bool, typer.Option("--mistakes", help="List the files that failed.")
+        bool, typer.Option("--mistakes", description="List the files that failed.")
     ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", description="Print JSON instead of tables.")
+    ] = False,
     _list: Annotated[
         bool,
-        typer.Option("--list", is_eager=True, callback=_list_protocols, help="List the protocols."),
+        typer.Option(
+            "--list", is_eager=True, callback=_list_protocols, description="List the protocols."
+        ),
     ] = False,
 ) -> None:
     """Measure accuracy on a folder of people: your own, or a public set. It needs no server."""
@@ -128,7 +142,7 @@ def _chosen(kind: str, names: list[str], known: Collection[str]) -> list[str]:
         fail(f"There is no {kind} {error}. Choose from: {', '.join(known)}.", Exit.USAGE)
 
 
-def _runnable(methods: list[str], run: "Run") -> list[str]:
+def _runnable(methods: list[str], run: Run) -> list[str]:
     from anylight.evaluation.baselines import BASELINES
 
     runnable = [*BASELINES, *run.methods]
@@ -139,7 +153,7 @@ def _runnable(methods: list[str], run: "Run") -> list[str]:
     return methods
 
 
-def _networks() -> "Networks | None":
+def _networks() -> Networks | None:
     """As a server with the same settings would have them."""
     from anylight.gallery.provisioning import provide
     from anylight.store.errors import StoreError
@@ -158,7 +172,7 @@ def _track(items: Collection[Any], title: str) -> Iterator[Any]:
         yield from bar.track(items, description=title)
 
 
-def _print(report: "Report", with_mistakes: bool) -> None:
+def _print(report: Report, with_mistakes: bool) -> None:
     from anylight.evaluation import tables
     from anylight.evaluation.report import EVERYBODY
 
@@ -182,7 +196,7 @@ def _check_plot_path(path: Path) -> None:
         fail(f"There is no folder {path.parent} for the plot.", Exit.USAGE)
 
 
-def _plot(reports: list["Report"], path: Path) -> None:
+def _plot(reports: list[Report], path: Path) -> None:
     from anylight.evaluation.plot import plot
 
     if not (with_strangers := [report for report in reports if report.has_strangers]):

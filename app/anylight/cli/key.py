@@ -12,11 +12,14 @@ def key(
     collection: Annotated[
         str | None,
         typer.Option(
-            "--collection", "-c", help="A key for CompreFace's clients, to this collection alone."
+            "--collection",
+            "-c",
+            description="A key for CompreFace's clients, to this collection alone.",
         ),
     ] = None,
     door: Annotated[
-        bool, typer.Option("--door", help="From ANYLIGHT_DOOR_KEY, so it may only recognise.")
+        bool,
+        typer.Option("--door", description="From ANYLIGHT_DOOR_KEY, so it may only recognise."),
     ] = False,
 ) -> None:
     """Print this machine's API key, making one if there is none."""

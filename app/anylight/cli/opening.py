@@ -15,7 +15,7 @@ _REPORT_SECONDS = 5
 
 
 @contextmanager
-def opened(settings: "Settings", *, following: bool = False) -> Iterator["Context"]:
+def opened(settings: Settings, *, following: bool = False) -> Iterator[Context]:
     from anylight.gallery.context import open_context
 
     due = 0.0

@@ -9,7 +9,7 @@ from anylight.cli.terminal import table, warn
 
 
 def people(
-    search: Annotated[str, typer.Argument(help="Only names that contain this.")] = "",
+    search: Annotated[str, typer.Argument(description="Only names that contain this.")] = "",
     as_json: remote.AsJson = False,
     collection: remote.Collection = "default",
     url: remote.Url = None,

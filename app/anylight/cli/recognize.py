@@ -19,20 +19,23 @@ if TYPE_CHECKING:
 def recognize(
     paths: Annotated[
         list[Path],
-        typer.Argument(exists=True, metavar="FILE", help="Pictures, or folders of them."),
+        typer.Argument(exists=True, metavar="FILE", description="Pictures, or folders of them."),
     ],
     method: Annotated[
         Literal["fused", "embedding", "relit", "pa_ransac", "svm"] | None,
         typer.Option(
-            "--method", "-m", help="svm needs `anylight train` first.", show_default="the server's"
+            "--method",
+            "-m",
+            description="svm needs `anylight train` first.",
+            show_default="the server's",
         ),
     ] = None,
     min_confidence: Annotated[
         float | None,
-        typer.Option(min=0, max=1, help="Below this, a face is unknown.", show_default="0.99"),
+        typer.Option(ge=0, le=1, description="Below this, a face is unknown.", show_default="0.99"),
     ] = None,
     top_k: Annotated[
-        int | None, typer.Option(min=1, help="Candidates a face, in JSON.", show_default="5")
+        int | None, typer.Option(ge=1, description="Candidates a face, in JSON.", show_default="5")
     ] = None,
     as_json: remote.AsJson = False,
     collection: remote.Collection = "default",
@@ -74,7 +77,7 @@ def recognize(
         raise typer.Exit(Exit.UNKNOWN)
 
 
-def _rows(file: Path, answer: "Recognition") -> Iterator[tuple[object, ...]]:
+def _rows(file: Path, answer: Recognition) -> Iterator[tuple[object, ...]]:
     if not answer.faces:
         yield file, "-", "-", "-", "no face"
     for face in answer.faces:

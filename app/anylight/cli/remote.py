@@ -15,15 +15,17 @@ if TYPE_CHECKING:
 Url = Annotated[
     str | None,
     typer.Option(
-        help="The server's address. For another machine, put its key in ANYLIGHT_API_KEY.",
+        description="The server's address. For another machine, put its key in ANYLIGHT_API_KEY.",
         show_default="ANYLIGHT_URL, or 127.0.0.1:8000",
     ),
 ]
-Collection = Annotated[str, typer.Option("--collection", "-c", help="The collection to use.")]
-Force = Annotated[
-    bool, typer.Option("--force", help="Take photos that look like another person too.")
+Collection = Annotated[
+    str, typer.Option("--collection", "-c", description="The collection to use.")
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
+Force = Annotated[
+    bool, typer.Option("--force", description="Take photos that look like another person too.")
+]
+AsJson = Annotated[bool, typer.Option("--json", description="Print JSON instead of a table.")]
 
 _KEY = (
     "Set ANYLIGHT_API_KEY to what `anylight key` prints on the server "
@@ -41,7 +43,7 @@ _IN_COMMANDS = {
 
 
 @contextmanager
-def connect(url: str | None, collection: str = "default") -> Iterator["Client"]:
+def connect(url: str | None, collection: str = "default") -> Iterator[Client]:
     """A client whose errors end the command with one line and the right exit code."""
     from anylight.client import Client, Problem, Unreachable
 
@@ -62,7 +64,7 @@ def connect(url: str | None, collection: str = "default") -> Iterator["Client"]:
         fail(f"'{error.object}' is not UTF-8 text.", Exit.USAGE)
 
 
-def blames_the_file(problem: "Problem") -> bool:
+def blames_the_file(problem: Problem) -> bool:
     """Whether another file could fare better, so that the command should go on."""
     return problem.status in (413, 422) and problem.code not in ("invalid_value", "invalid_name")
 

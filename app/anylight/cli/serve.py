@@ -17,13 +17,17 @@ if TYPE_CHECKING:
 
 def serve(
     host: Annotated[
-        str, typer.Option(envvar="ANYLIGHT_HOST", help="The address to listen on.")
+        str, typer.Option(envvar="ANYLIGHT_HOST", description="The address to listen on.")
     ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65_535, help="0 takes any free port.")] = 8000,
-    workers: Annotated[int, typer.Option(min=1, help="Processes that answer requests.")] = 1,
+    port: Annotated[
+        int, typer.Option(ge=0, le=65_535, description="0 takes any free port.")
+    ] = 8000,
+    workers: Annotated[int, typer.Option(ge=1, description="Processes that answer requests.")] = 1,
     no_key: Annotated[
         bool,
-        typer.Option("--no-key", help="Let every program on this machine call. Loopback only."),
+        typer.Option(
+            "--no-key", description="Let every program on this machine call. Loopback only."
+        ),
     ] = False,
 ) -> None:
     """Run the server. It creates or migrates its own database."""
@@ -63,7 +67,7 @@ def serve(
         fail("The server could not start. The log above has the cause.")
 
 
-def _check_may_be_open(settings: "Settings") -> None:
+def _check_may_be_open(settings: Settings) -> None:
     from anylight.settings import is_loopback
 
     if not is_loopback(settings.host):

@@ -62,7 +62,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         typer.secho("  ".join(cells).rstrip(), bold=True if number == 0 else None)
 
 
-def progress_bar(*, under_results: bool = False) -> "Progress":
+def progress_bar(*, under_results: bool = False) -> Progress:
     """A bar that shows on a terminal only, and goes when it is done.
 
     With `under_results`, what `say` prints on the terminal meanwhile goes above it.

@@ -30,7 +30,7 @@ def train(collection: remote.Collection = "default", url: remote.Url = None) -> 
     say(f"'{summary.name}' {done}: {held}.")
 
 
-def _follow(client: "Client", bar: "Progress", over: Event) -> None:
+def _follow(client: Client, bar: Progress, over: Event) -> None:
     from anylight.client import AnylightError
 
     task = bar.add_task("Training", total=None)

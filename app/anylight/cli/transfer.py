@@ -23,11 +23,15 @@ _STREAM = Path("-")
 
 
 def export(
-    file: Annotated[Path, typer.Argument(help="The zip to write, or - for standard output.")],
+    file: Annotated[
+        Path, typer.Argument(description="The zip to write, or - for standard output.")
+    ],
     collection: Annotated[
-        list[str] | None, typer.Option(help="Only this one. It may be given several times.")
+        list[str] | None, typer.Option(description="Only this one. It may be given several times.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", description="Replace the file if it exists.")
+    ] = False,
 ) -> None:
     """Save collections as a zip of their original photos, a folder a person."""
     if file == _STREAM and sys.stdout.isatty():
@@ -55,12 +59,15 @@ def export(
 
 
 def import_(
-    file: Annotated[Path, typer.Argument(help="A zip from export, or - for standard input.")],
+    file: Annotated[
+        Path, typer.Argument(description="A zip from export, or - for standard input.")
+    ],
     merge: Annotated[
-        bool, typer.Option("--merge", help="Take people of the same name to be the same person.")
+        bool,
+        typer.Option("--merge", description="Take people of the same name to be the same person."),
     ] = False,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Name who would be added, and add nobody.")
+        bool, typer.Option("--dry-run", description="Name who would be added, and add nobody.")
     ] = False,
 ) -> None:
     """Add an export's collections to the database, and name who is added.
@@ -95,13 +102,13 @@ def import_(
     (fail if report.refused else warn)(summary)
 
 
-def _name(addition: "Addition") -> None:
+def _name(addition: Addition) -> None:
     kind = "New person" if addition.is_new else "More images"
     say(f"{kind} in {addition.collection}: {addition.name} ({counted(addition.images, 'image')})")
 
 
 @contextmanager
-def _explained(failure: str) -> Iterator["Settings"]:
+def _explained(failure: str) -> Iterator[Settings]:
     use_one_blas_thread()
     settings = load_settings()
 

@@ -24,24 +24,28 @@ def watch(
         typer.Argument(
             envvar="WATCH_SOURCE",
             metavar="SOURCE",
-            help="A video file, an RTSP or HTTP stream, or a camera's number.",
+            description="A video file, an RTSP or HTTP stream, or a camera's number.",
         ),
     ],
     as_json: Annotated[
-        bool, typer.Option("--json", help="Print a line of JSON for each visit.")
+        bool, typer.Option("--json", description="Print a line of JSON for each visit.")
     ] = False,
     webhook: Annotated[
         str | None,
-        typer.Option(envvar="WATCH_WEBHOOK", metavar="URL", help="Post each visit there, as JSON."),
+        typer.Option(
+            envvar="WATCH_WEBHOOK", metavar="URL", description="Post each visit there, as JSON."
+        ),
     ] = None,
     save_unknown: Annotated[
         Path | None,
         typer.Option(
-            file_okay=False, metavar="DIR", help="Keep the best frame of each unknown visit there."
+            file_okay=False,
+            metavar="DIR",
+            description="Keep the best frame of each unknown visit there.",
         ),
     ] = None,
     min_confidence: Annotated[
-        float, typer.Option(min=0.99, max=1, help="Below this, a visit is unknown.")
+        float, typer.Option(ge=0.99, le=1, description="Below this, a visit is unknown.")
     ] = 0.99,
     collection: remote.Collection = "default",
     url: remote.Url = None,
@@ -76,7 +80,7 @@ def watch(
                 _check_the_server(client)
             table = stack.enter_context(VisitTable(video, rows=not as_json))
 
-            def report(visit: "Visit") -> None:
+            def report(visit: Visit) -> None:
                 record = _record(visit, save_unknown)
                 if as_json:
                     typer.echo(json.dumps(record))
@@ -108,7 +112,7 @@ def _make_folder(folder: Path) -> None:
         fail(f"{folder} cannot be made: {error.strerror}.")
 
 
-def _check_the_server(client: "Client") -> None:
+def _check_the_server(client: Client) -> None:
     """A wrong address should end the command at once. Only a live source has cause to wait."""
     import numpy as np
 
@@ -117,7 +121,7 @@ def _check_the_server(client: "Client") -> None:
     client.track(jpeg(np.zeros((8, 8, 3), np.uint8)))
 
 
-def _record(visit: "Visit", folder: Path | None) -> dict[str, object]:
+def _record(visit: Visit, folder: Path | None) -> dict[str, object]:
     from anylight.watching.keeping import keep
 
     record: dict[str, object] = {

@@ -1,17 +1,14 @@
 """Reading the subjects and photos of a running CompreFace. Nothing there is changed."""
 
 from collections.abc import Iterator
-from typing import TypeVar
 from uuid import UUID
 
-import httpx
+import httpx2
 from pydantic import BaseModel, ValidationError
 
 from anylight.client.connection import address_of, header_safe
 from anylight.client.errors import Problem, Unreachable
 from anylight.settings import is_loopback
-
-_Reply = TypeVar("_Reply", bound=BaseModel)
 
 _PAGE = 1000
 _SECONDS = 60
@@ -42,7 +39,7 @@ class CompreFace:
     def __init__(self, url: str, key: str) -> None:
         address = address_of(url)
         self.url = str(address.copy_with(userinfo=b"")).rstrip("/")
-        self._http = httpx.Client(
+        self._http = httpx2.Client(
             base_url=f"{str(address).rstrip('/')}/api/v1/recognition",
             headers={"x-api-key": header_safe(key)},
             timeout=_SECONDS,
@@ -66,10 +63,10 @@ class CompreFace:
         """Empty if CompreFace was set to keep the embedding alone."""
         return self._get(f"faces/{example.image_id}/img").content
 
-    def _get(self, path: str, **query: int) -> httpx.Response:
+    def _get(self, path: str, **query: int) -> httpx2.Response:
         try:
             response = self._http.get(path, params=query)
-        except httpx.RequestError as error:
+        except httpx2.RequestError as error:
             cause = str(error) or type(error).__name__
             raise Unreachable(f"CompreFace does not answer at {self.url} ({cause}).") from error
         if not response.is_success:
@@ -77,7 +74,7 @@ class CompreFace:
             raise Problem(response.status_code, str(refusal.code), refusal.message)
         return response
 
-    def _read(self, kind: type[_Reply], response: httpx.Response) -> _Reply:
+    def _read[T: BaseModel](self, kind: type[T], response: httpx2.Response) -> T:
         try:
             return kind.model_validate_json(response.content)
         except ValidationError:

@@ -3,17 +3,14 @@
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import TypeVar
 
-import httpx
+import httpx2
 from pydantic import ValidationError
 
 from anylight.client.errors import Problem, Unreachable
 from anylight.client.files import File, named_bytes
 from anylight.client.replies import ProblemDetails, Reply
 from anylight.settings import Home, is_loopback
-
-_Reply = TypeVar("_Reply", bound=Reply)
 
 _KEY_HEADER = "X-API-Key"
 _CONNECT_SECONDS = 5
@@ -30,7 +27,7 @@ class Connection:
         key = header_safe(key or "")
         self.url = str(address.copy_with(userinfo=b"")).rstrip("/")
         self._timeout = timeout
-        self._http = httpx.Client(
+        self._http = httpx2.Client(
             base_url=address,
             headers={_KEY_HEADER: key} if key else {},
             # HTTP_PROXY would send the key and faces meant for this machine to another.
@@ -50,7 +47,7 @@ class Connection:
         person: str | None = None,
         json: object = None,
         patient: bool = False,
-    ) -> httpx.Response:
+    ) -> httpx2.Response:
         """Options that are None are left out. A `patient` call waits for as long as it takes."""
         request = self._http.build_request(
             method,
@@ -59,7 +56,7 @@ class Connection:
             data=None if person is None else {"person": person},
             files=[("file", named_bytes(file)) for file in files],
             json=json,
-            timeout=httpx.Timeout(None if patient else self._timeout, connect=_CONNECT_SECONDS),
+            timeout=httpx2.Timeout(None if patient else self._timeout, connect=_CONNECT_SECONDS),
         )
         if self._home:
             # Read for each call, as the server may start, or get a new key, after the client does.
@@ -74,44 +71,44 @@ class Connection:
             tries += 1
         return response
 
-    def read(self, kind: type[_Reply], response: httpx.Response) -> _Reply:
+    def read[T: Reply](self, kind: type[T], response: httpx2.Response) -> T:
         try:
             return kind.model_validate_json(response.content)
         except ValidationError:
             raise self._not_anylight(response) from None
 
-    def picture(self, response: httpx.Response) -> bytes:
+    def picture(self, response: httpx2.Response) -> bytes:
         if not response.headers.get("Content-Type", "").startswith("image/"):
             raise self._not_anylight(response)
         return response.content
 
-    def _exchange(self, request: httpx.Request) -> httpx.Response:
+    def _exchange(self, request: httpx2.Request) -> httpx2.Response:
         try:
             return self._http.send(request)
-        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+        except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
             raise Unreachable(f"No server answers at {self.url} ({error}).") from error
-        except httpx.RequestError as error:
+        except httpx2.RequestError as error:
             cause = str(error).rstrip(".") or type(error).__name__
             raise Unreachable(f"The server at {self.url} stopped answering ({cause}).") from error
 
-    def _problem(self, response: httpx.Response) -> Problem:
+    def _problem(self, response: httpx2.Response) -> Problem:
         if response.status_code == 413 and "json" not in response.headers.get("Content-Type", ""):
             return Problem(413, "body_too_large", "It is larger than the server's proxy allows.")
         details = self.read(ProblemDetails, response)
         return Problem(details.status, details.code, details.detail, details.refused)
 
-    def _not_anylight(self, response: httpx.Response) -> Unreachable:
+    def _not_anylight(self, response: httpx2.Response) -> Unreachable:
         # A redirect is not followed, as the key and the faces would go with it.
         moved = f" to {response.headers['Location']}" if response.has_redirect_location else ""
         status = f"{response.status_code} {response.reason_phrase}{moved}"
         return Unreachable(f"What answers at {self.url} is not Anylight ({status}).")
 
 
-def address_of(url: str) -> httpx.URL:
+def address_of(url: str) -> httpx2.URL:
     fault = ValueError("The server's address should look like http://localhost:8000.")
     try:
-        address = httpx.URL(url.strip() if "://" in url else f"http://{url.strip()}")
-    except httpx.InvalidURL:
+        address = httpx2.URL(url.strip() if "://" in url else f"http://{url.strip()}")
+    except httpx2.InvalidURL:
         raise fault from None
     if address.scheme not in ("http", "https") or not address.host or (address.port or 0) > 65_535:
         raise fault

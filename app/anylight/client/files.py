@@ -48,7 +48,7 @@ def _base_name(path: str | os.PathLike[str]) -> str:
     return os.fsencode(Path(path).name).decode(errors="replace")
 
 
-def _as_image(pixels: Any) -> "Image":
+def _as_image(pixels: Any) -> Image:
     from PIL import Image, ImageOps
 
     if isinstance(pixels, Image.Image):
@@ -65,7 +65,7 @@ def _as_image(pixels: Any) -> "Image":
     return Image.fromarray(pixels)
 
 
-def _encoded(image: "Image") -> tuple[str, bytes]:
+def _encoded(image: Image) -> tuple[str, bytes]:
     """Without loss, so that an array gets the answer that its file would."""
     kind, file = "tiff" if image.mode in _TIFF_MODES else "png", io.BytesIO()
     fitting = image if image.mode in _PNG_MODES + _TIFF_MODES else image.convert("RGB")

@@ -48,7 +48,7 @@ def crop_at(landmarks: Points, face_size: float = 0) -> Floats:
     spin = spin_of(landmarks)
     # The landmarks of a turned or masked face huddle together, while its box keeps its size.
     spin = rect(max(abs(spin), _NARROWEST * face_size), phase(spin))
-    return matrix_of(spin, landmarks.sum() / len(landmarks) - spin * _MIDDLE) @ _SQUARED
+    return matrix_of(spin, complex(landmarks.sum() / len(landmarks)) - spin * _MIDDLE) @ _SQUARED
 
 
 def yaw(landmarks: Points) -> float:

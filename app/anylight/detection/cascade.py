@@ -90,7 +90,7 @@ class Cascades(threading.local):
         return np.append(corner, size)
 
 
-def _loaded(name: str) -> "cv2.CascadeClassifier":
+def _loaded(name: str) -> cv2.CascadeClassifier:
     # From memory, since on Windows OpenCV cannot open a path that is not ASCII.
     flags = cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY
     storage = cv2.FileStorage((_FOLDER / name).read_text("utf-8"), flags)
@@ -99,7 +99,7 @@ def _loaded(name: str) -> "cv2.CascadeClassifier":
     return cascade
 
 
-def _leads(cascade: "cv2.CascadeClassifier", levels: Iterator[tuple[Array, float]]) -> list[Floats]:
+def _leads(cascade: cv2.CascadeClassifier, levels: Iterator[tuple[Array, float]]) -> list[Floats]:
     """Squares (x, y, width) that the cascade accepts, the best attested first."""
     hits = list(islice(_hits(cascade, levels), _MOST_HITS))
     groups: list[list[Floats]] = []
@@ -112,7 +112,7 @@ def _leads(cascade: "cv2.CascadeClassifier", levels: Iterator[tuple[Array, float
 
 
 def _hits(
-    cascade: "cv2.CascadeClassifier", levels: Iterator[tuple[Array, float]]
+    cascade: cv2.CascadeClassifier, levels: Iterator[tuple[Array, float]]
 ) -> Iterator[Floats]:
     """The largest first, and a strip at a time, so that a caller who has enough can stop."""
     for level, scale in reversed(list(levels)):

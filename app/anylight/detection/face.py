@@ -45,7 +45,7 @@ class Face:
     original_to_pixels: Floats
 
     @classmethod
-    def whole(cls, picture: Picture) -> "Face":
+    def whole(cls, picture: Picture) -> Face:
         """The picture itself as the crop."""
         pixels = _resized(picture.pixels, _KEPT, _KEPT)
         to_pixels = np.diag([_KEPT / picture.width, _KEPT / picture.height, 1])
@@ -53,7 +53,7 @@ class Face:
         return cls(box, pixels, np.diag([_KEPT, _KEPT, 1.0]), to_pixels)
 
     @classmethod
-    def cut(cls, picture: Picture, crop: Floats) -> "Face":
+    def cut(cls, picture: Picture, crop: Floats) -> Face:
         """The face whose crop the matrix `crop` takes to `picture.pixels`."""
         rows, columns = picture.pixels.shape
         left, top, right, bottom = _bounds(crop, _AROUND, columns, rows)
@@ -95,7 +95,7 @@ class Face:
         """The crop and its surroundings as `matching` takes them."""
         return logarithm(self.sample(band.side, band.side, MARGIN))
 
-    def moved(self, warp: Floats) -> "Face":
+    def moved(self, warp: Floats) -> Face:
         """The same face in another crop. `warp` takes the new crop's points to the old's."""
         return replace(self, crop_to_pixels=self.crop_to_pixels @ warp)
 
@@ -123,7 +123,7 @@ class Face:
         }
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Face":
+    def from_bytes(cls, data: bytes) -> Face:
         arrays = unpack(data)
         pixels = arrays["pixels"] / np.float32(_LEVELS)
         box = Box(*arrays["box"].tolist())

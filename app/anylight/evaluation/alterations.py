@@ -28,7 +28,7 @@ class Place:
     down: float
 
     @classmethod
-    def drawn(cls, chance: Random) -> "Place":
+    def drawn(cls, chance: Random) -> Place:
         return cls(chance.random(), chance.random())
 
     def window(self, within: tuple[int, ...], height: int, width: int) -> tuple[slice, slice]:
@@ -49,7 +49,7 @@ class Cover:
     place: Place
 
     @classmethod
-    def drawn(cls, chance: Random, photos: list[Path]) -> "Cover":
+    def drawn(cls, chance: Random, photos: list[Path]) -> Cover:
         photo, cut_share = chance.choice(photos), chance.uniform(0.25, 1)
         return cls(photo, cut_share, Place.drawn(chance), Place.drawn(chance))
 
@@ -73,7 +73,7 @@ class Rectangle:
     place: Place
 
     @classmethod
-    def drawn(cls, chance: Random) -> "Rectangle":
+    def drawn(cls, chance: Random) -> Rectangle:
         return cls(chance.choice((0, 255)), Place.drawn(chance))
 
     def mask(self, shape: tuple[int, ...]) -> Mask:
@@ -96,7 +96,7 @@ class Shift:
     scale: float
 
     @classmethod
-    def drawn(cls, chance: Random) -> "Shift":
+    def drawn(cls, chance: Random) -> Shift:
         limits = (_SHIFT_PIXELS, _SHIFT_PIXELS, _TURN_DEGREES, _SCALE)
         right, down, degrees, growth = (chance.uniform(-limit, limit) for limit in limits)
         return cls(right, down, degrees, 1 + growth)

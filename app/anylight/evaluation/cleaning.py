@@ -39,7 +39,7 @@ class Recovery:
     """The distance from the uncovered probe's projection, as a share of that one's length."""
 
     @classmethod
-    def of(cls, rectangle: Mask, mask: Array, projection: Array, uncovered: Array) -> "Recovery":
+    def of(cls, rectangle: Mask, mask: Array, projection: Array, uncovered: Array) -> Recovery:
         """From views that lie over the picture, as `/clean` draws them."""
         noise = mask > 0
         got, wanted = (normalised(view.ravel().astype(float)) for view in (projection, uncovered))
@@ -47,7 +47,7 @@ class Recovery:
         return cls(1, float((noise & rectangle).sum() / (noise | rectangle).sum()), float(error))
 
     @classmethod
-    def mean(cls, each: list["Recovery"]) -> "Recovery":
+    def mean(cls, each: list[Recovery]) -> Recovery:
         return cls(
             len(each), fmean(r.mask_iou for r in each), fmean(r.projection_error for r in each)
         )

@@ -52,7 +52,7 @@ class Defect:
         corners = np.argwhere(room[: -kind.length, : -kind.length])
         if not len(corners):
             raise UnsuitableFolder(f"An image has no lit part large enough for a {self.kind}.")
-        top, left = rng.choice(corners)
+        top, left = corners[rng.choice(len(corners))]
         mask = np.zeros(grey.shape, bool)
         mask[top : top + kind.length, left : left + kind.length] = shape
         return mask

@@ -37,7 +37,7 @@ class DoorFrame:
     seed: int
 
     @classmethod
-    def drawn(cls, chance: Random) -> "DoorFrame":
+    def drawn(cls, chance: Random) -> DoorFrame:
         return cls(
             face_width=chance.uniform(50, 90),
             centre=(chance.uniform(160, 480), chance.uniform(140, 340)),

@@ -21,7 +21,7 @@ class Tally:
     strangers_named: int
 
     @classmethod
-    def of(cls, outcomes: Iterable[Outcome]) -> "Tally":
+    def of(cls, outcomes: Iterable[Outcome]) -> Tally:
         outcomes = list(outcomes)
         known = [o for o in outcomes if not o.stranger]
         return cls(
@@ -61,4 +61,4 @@ def sweep(outcomes: Sequence[Outcome], thresholds: Sequence[float]) -> list[Poin
     rightly = shares((o for o in nameable if o.right), known)
     wrongly = shares((o for o in nameable if not o.right and not o.stranger), known)
     let_in = shares((o for o in nameable if o.stranger), strangers)
-    return list(map(Point, thresholds, rightly, wrongly, let_in))
+    return list(map(Point, thresholds, rightly, wrongly, let_in, strict=True))

@@ -30,7 +30,7 @@ class Source:
     def read(self) -> dict[str, list[Shot]]:
         return dict(list(read_people(self.folder).items())[: self.people])
 
-    def beside(self, name: str) -> "Source":
+    def beside(self, name: str) -> Source:
         """Another public set, in the same parent folder."""
         folder = self.folder.resolve().parent / name
         if not folder.is_dir():

@@ -165,7 +165,7 @@ class Trait:
     jitter: Point
 
     @classmethod
-    def drawn(cls, chance: Random, draw: Callable[[Canvas], None]) -> "Trait":
+    def drawn(cls, chance: Random, draw: Callable[[Canvas], None]) -> Trait:
         return cls(draw, (chance.uniform(-_JITTER, _JITTER), chance.uniform(-_JITTER, _JITTER)))
 
     def __call__(self, picture: Picture) -> Array:

@@ -50,7 +50,7 @@ class Trial:
     """Trials of one case, such as a trait or a group of people, are also counted apart."""
 
     @classmethod
-    def of(cls, enrolled: Iterable[Shot], probes: Iterable[Shot]) -> "Trial":
+    def of(cls, enrolled: Iterable[Shot], probes: Iterable[Shot]) -> Trial:
         return cls(by_person(enrolled), list(probes))
 
     @property
@@ -61,11 +61,11 @@ class Trial:
     def has_strangers(self) -> bool:
         return self.people != self.enrolled.keys()
 
-    def enrolling_only(self, people: Iterable[str]) -> "Trial":
+    def enrolling_only(self, people: Iterable[str]) -> Trial:
         """The same probes, with everybody else a stranger."""
         return Trial({person: self.enrolled[person] for person in people}, self.probes, self.case)
 
-    def by_halves(self) -> list["Trial"]:
+    def by_halves(self) -> list[Trial]:
         """Every other person is enrolled, and then the others are."""
         halves = (list(self.enrolled)[first::2] for first in (0, 1))
         return [self.enrolling_only(half) for half in halves if half]

@@ -92,4 +92,4 @@ def _picture_and_faces(context: Context, upload: Upload) -> tuple[Picture, list[
 def _matches(context: Context, reference: Features, upload: Upload) -> list[Match]:
     found = detect(context, upload)
     probes = [extract(one, context.networks) for one in found]
-    return list(map(Match, found, pairs.compare(reference, probes, MIN_CONFIDENCE)))
+    return list(map(Match, found, pairs.compare(reference, probes, MIN_CONFIDENCE), strict=True))

@@ -44,7 +44,7 @@ class Profile(Entry):
     """Of the face that was taken, by the image's id."""
 
     @classmethod
-    def of(cls, entry: Entry, model: PersonModel, features: list[Features]) -> "Profile":
+    def of(cls, entry: Entry, model: PersonModel, features: list[Features]) -> Profile:
         own = entry.images
         boxes = {image.id: one.face.box for image, one in zip(own, features, strict=True)}
         advised = advice.on_model(model, features, own)

@@ -46,7 +46,7 @@ class FaceResult:
     @classmethod
     def of(
         cls, found: Recognition, people: Mapping[str, Person], views: dict[str, Array]
-    ) -> "FaceResult":
+    ) -> FaceResult:
         person = None if found.key is None else people[found.key]
         candidates = {people[candidate.key]: candidate for candidate in found.candidates}
         confidence, reason = found.decision.confidence, found.decision.reject_reason

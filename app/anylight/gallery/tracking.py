@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import starmap
 
 from anylight.detection.detections import Detection
 from anylight.detection.finding import find_faces
@@ -50,7 +51,7 @@ def track(
             return find_faces(picture, gallery.framing, networks, limit=settings.max_faces)
 
     try:
-        tracks = follow(map(faces_in, range(len(frames)), frames), networks, settings.max_faces)
+        tracks = follow(starmap(faces_in, enumerate(frames)), networks, settings.max_faces)
     except TooManyTracks as error:
         raise TooLarge("too_many_faces", str(error)) from error
     decided = identify_tracks(pooled(tracks), gallery, Query(None, top_k, min_confidence))

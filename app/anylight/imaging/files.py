@@ -58,7 +58,7 @@ def opened(data: bytes, max_pixels: int) -> Iterator[Header]:
         header = _header(data)
         check_size(header.width, header.height, limit)
         yield header
-    except (UnreadableImage, MemoryError):
+    except UnreadableImage, MemoryError:
         raise
     except Image.DecompressionBombError as error:
         raise TooManyPixels(f"The image has more pixels than the limit of {limit:,}.") from error

@@ -24,7 +24,7 @@ class Box:
     def centre(self) -> tuple[float, float]:
         return self.x + self.width / 2, self.y + self.height / 2
 
-    def overlaps(self, other: "Box") -> bool:
+    def overlaps(self, other: Box) -> bool:
         """By so much of the smaller that the two cannot be different faces."""
         width = min(self.x + self.width, other.x + other.width) - max(self.x, other.x)
         height = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
@@ -45,7 +45,7 @@ class Picture:
     """The same pixels as uint8 RGB, unless the file is grey or colour was not asked for."""
 
     @classmethod
-    def of(cls, pixels: Array) -> "Picture":
+    def of(cls, pixels: Array) -> Picture:
         """From grey values, or from uint8 RGB."""
         height, width = pixels.shape[:2]
         if pixels.ndim == 2:

@@ -155,6 +155,6 @@ def orientation_of(image: Image.Image) -> int:
         return 1
     try:
         orientation = image.getexif().get(ExifTags.Base.Orientation)
-    except (SyntaxError, ValueError, struct.error):  # Viewers show such a photo as it is stored.
+    except SyntaxError, ValueError, struct.error:  # Viewers show such a photo as it is stored.
         return 1
     return orientation if isinstance(orientation, int) else 1

@@ -35,7 +35,7 @@ class Leeway:
     """Whether generic shading stands in for lights, so that the residues foretell little."""
 
     @classmethod
-    def of(cls, images: Array, small: Floats, shown: int, rigid: bool) -> "Leeway":
+    def of(cls, images: Array, small: Floats, shown: int, rigid: bool) -> Leeway:
         """The first `shown` of `images` were enrolled, and any others are generic shading."""
         grid = grid_of(images.shape[1:])
         mean = resized(mixed(np.full(len(images), 1 / len(images)), images), grid)

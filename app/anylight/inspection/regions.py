@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from anylight.arrays import Mask
+from anylight.arrays import Array, Mask
 from anylight.imaging.picture import Box
 
 MAX_REGIONS = 100
@@ -28,7 +28,7 @@ def regions_in(mask: Mask, box: Box) -> list[Region]:
     if not width:
         return []
     part = mask[top : top + height, left : left + width]
-    labels = cv2.connectedComponents(cv2.dilate(part.view(np.uint8), _BRIDGE))[1][part]
+    labels: Array = cv2.connectedComponents(cv2.dilate(part.view(np.uint8), _BRIDGE))[1][part]
     points = np.argwhere(part)[:, ::-1] + np.array([left, top])
     areas = np.bincount(labels)
     groups = np.split(points[np.argsort(labels, kind="stable")], np.cumsum(areas))

@@ -67,7 +67,7 @@ class _Level:
     """The mix that is the mean image, and that image's typical slope."""
 
     @classmethod
-    def of(cls, images: Floats) -> "_Level":
+    def of(cls, images: Floats) -> _Level:
         slopes = np.stack([_slopes(image) for image in images], axis=1)
         # An edge that moves with the light cancels in the mean.
         strength = np.hypot(*slopes.mean(axis=1))
@@ -113,7 +113,7 @@ class Template:
     mean: Floats
 
     @classmethod
-    def of(cls, images: Sequence[Floats], shape: Shape) -> "Template":
+    def of(cls, images: Sequence[Floats], shape: Shape) -> Template:
         """From aligned images of `shape`, or smaller copies of them."""
         levels, size = [], within(shape, PIXELS)
         while min(size) >= _SMALLEST_SIDE:

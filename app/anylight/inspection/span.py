@@ -45,7 +45,7 @@ class Span:
     """(D,), from `part_in`."""
 
     @classmethod
-    def of(cls, images: Floats, rigid: bool) -> "Span":
+    def of(cls, images: Floats, rigid: bool) -> Span:
         """From small images (m, rows, columns).
 
         A face is not `rigid`. Its weak axes are its small movements, and would fit anything.

@@ -33,7 +33,7 @@ def subject_agrees(cells: Floats, probe: Floats, enrolled: Floats, face: Floats)
         return True
     if face.any():
         least = (_NEARLY_AS_WELL if face.sum() >= _FEW_CELLS else _AS_WELL) * np.median(edge)
-        return bool(np.average(cells, weights=face**2) >= max(least, _SAME_FACE))
+        return bool(np.average(cells, weights=face**2) >= np.maximum(least, _SAME_FACE))
     return len(inside) < _FEW_CELLS or bool(inside[:_FEW_CELLS].mean() >= _CONTRADICTS)
 
 

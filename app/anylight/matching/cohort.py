@@ -42,7 +42,7 @@ class Cohort:
     spread: Floats
 
     @classmethod
-    def among(cls, others: Floats, rendered: Floats) -> "Cohort":
+    def among(cls, others: Floats, rendered: Floats) -> Cohort:
         """From its cells' fits, (n, CELLS), to other people and, if they are few, to heads."""
         return cls(*_mean_and_spread(others, rendered))
 

@@ -26,7 +26,7 @@ class Codes:
     """With no fine repeats, which would need the dearer band."""
 
     @classmethod
-    def of(cls, canvas: Callable[[Band], Floats]) -> "Codes":
+    def of(cls, canvas: Callable[[Band], Floats]) -> Codes:
         """From a way to draw the log canvas of a band."""
         responses = respond(log := canvas(COARSE), _PROBE_SEED)
         words = encode(responses, COARSE)

@@ -66,7 +66,7 @@ class TransformGrid:
     @classmethod
     def of(
         cls, side: int, degrees: Iterable[float], growths: Iterable[float], reluctance: float
-    ) -> "TransformGrid":
+    ) -> TransformGrid:
         """Chance favours the many, so a far transform must beat staying put by `reluctance`."""
         shapes = np.array([(0, 0, np.radians(d), g) for d, g in product(degrees, growths)])
         places = np.rint(side * (MOVEMENTS @ shapes.T)).astype(np.intp) + WINDOW // 2 - _SHIFT

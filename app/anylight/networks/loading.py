@@ -22,7 +22,7 @@ class Networks:
     sface: SFace
 
     @classmethod
-    def load(cls, folder: Path, threads: int = 1) -> "Networks":
+    def load(cls, folder: Path, threads: int = 1) -> Networks:
         """So many calls may run at once, each on one core."""
         yunet, sface = YUNET.read(folder), SFACE.read(folder)
         sweepers = YuNet(yunet, threads), YuNet(yunet, threads)

@@ -62,7 +62,8 @@ def _embedding(before: _Channels, first_norm: Any, dense: Any, last_norm: Any) -
     ops, weights = openvino().opset13, _weights(dense)
     weights = weights.reshape(len(weights), *before.node.get_output_shape(0)[1:])
     (gain, shift), (last_gain, last_shift) = _affine(first_norm), _affine(last_norm)
-    bias = _weights(last_norm.input_value(0).get_node()).ravel() + weights.sum(axis=(2, 3)) @ shift
+    bias: Floats = _weights(last_norm.input_value(0).get_node()).ravel()
+    bias = bias + weights.sum(axis=(2, 3)) @ shift
     weights *= np.outer(last_gain, gain)[..., None, None]
     source, matrix, bias = _in_bytes(
         before, weights, last_gain * bias + last_shift, (len(bias), -1)

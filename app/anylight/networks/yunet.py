@@ -32,12 +32,12 @@ class Hit:
     landmarks: Points
     """The eyes, the tip of the nose and the corners of the mouth, left to right."""
 
-    def mapped(self, spin: complex, shift: complex) -> "Hit":
+    def mapped(self, spin: complex, shift: complex) -> Hit:
         """In another picture, to which `spin * point + shift` takes a point."""
         centre, landmarks = spin * self.centre + shift, spin * self.landmarks + shift
         return Hit(self.score, centre, abs(spin) * self.size, landmarks)
 
-    def overlaps(self, other: "Hit") -> bool:
+    def overlaps(self, other: Hit) -> bool:
         apart = abs(self.centre - other.centre)
         return apart < 0.35 * max(self.size, other.size) and 0.3 < self.size / other.size < 3.3
 
@@ -59,7 +59,8 @@ class YuNet:
         rows = table[at].astype(np.float64)
         odds_against = 1 + np.exp(-rows[:, :2])
         scores = (odds_against[:, 0] * odds_against[:, 1]) ** -0.5
-        anchors, strides = (column[at, None] for column in _anchors(*rgb.shape[:2]))
+        all_anchors, all_strides = _anchors(*rgb.shape[:2])
+        anchors, strides = all_anchors[at, None], all_strides[at, None]
         points = (rows.view(np.complex128)[:, 1:] + anchors) * strides
         sizes = np.exp(rows[:, 4:6]) * strides
         boxes = np.concatenate([points[:, :1].view(np.float64) - sizes / 2, sizes], axis=1)

@@ -52,7 +52,7 @@ def cluster_images(faces: Sequence[Face], known_alike: Mask) -> Clustering:
     def warp(image: int, anchor: int) -> Floats:
         return warp_of(codes[image].exact_transform(anchors[anchor], transforms[image, anchor]))
 
-    odd, used = _odd_and_used(np.array(list(map(_matches, codes, cells))), known_alike)
+    odd, used = _odd_and_used(np.array(list(map(_matches, codes, cells, strict=True))), known_alike)
     likeness = cells.mean(axis=2) * used[:, None] * used[: len(anchors)]
     main = int(likeness.sum(axis=0).argmax())
     warps = np.stack([warp(image, main) for image in range(len(faces))])

@@ -78,22 +78,22 @@ class Comparison:
         transform = self.codes.exact_transform(templates, self.transforms[row])
         return self.face.moved(warp_of(transform)) if transform.any() else self.face
 
-    def thoroughly(self, at_least: int = 1) -> "Comparison":
+    def thoroughly(self, at_least: int = 1) -> Comparison:
         """The same face against a longer shortlist, of `at_least` so many people."""
         cohort = self.clusters[: self.cohort_size]
         clusters, transforms = shortlist(self.codes, self.gallery, cohort, THOROUGH, at_least)
         return _fitted(self.face, self.codes, self.gallery, clusters, transforms, self.cohort_size)
 
-    def again(self, face: Face) -> "Comparison":
+    def again(self, face: Face) -> Comparison:
         """The same clusters against another crop of the same face."""
         codes = codes_of(face)
         transforms = codes.transforms(self.gallery.plain(self.clusters))[0]
         return _fitted(face, codes, self.gallery, self.clusters, transforms, self.cohort_size)
 
-    def suspecting(self, *keys: str) -> "Comparison":
+    def suspecting(self, *keys: str) -> Comparison:
         return replace(self, suspects=keys)
 
-    def including(self, *keys: str) -> "Comparison":
+    def including(self, *keys: str) -> Comparison:
         """With people whom the shortlist may have passed over."""
         own, present = self.gallery.clusters_of(keys), set(self.clusters)
         if not (missing := [cluster for cluster in own if cluster not in present]):

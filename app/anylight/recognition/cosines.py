@@ -19,7 +19,7 @@ class Cosines:
     values: Floats
 
     @classmethod
-    def between(cls, embedding: Floats, enrolled: Embeddings) -> "Cosines":
+    def between(cls, embedding: Floats, enrolled: Embeddings) -> Cosines:
         return cls(enrolled, enrolled.directions @ embedding)
 
     def of(self, keys: Sequence[str]) -> Floats:

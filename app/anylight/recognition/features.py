@@ -35,7 +35,7 @@ class Features:
         return pack(arrays | {name: one for name, one in optional.items() if one is not None})
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Features":
+    def from_bytes(cls, data: bytes) -> Features:
         arrays = unpack(data)
         quality = Quality(*arrays["quality"].tolist())
         return cls(

@@ -14,7 +14,7 @@ class Embedding(Relit):
     def rank(self, scores: Scores, gallery: Gallery, top_k: int) -> list[Candidate]:  # noqa: ARG002
         assert scores.cosines
         keys = scores.nearest(top_k)
-        return list(map(Candidate, keys, scores.cosines.of(keys).tolist()))
+        return list(map(Candidate, keys, scores.cosines.of(keys).tolist(), strict=True))
 
 
 class Fused(Relit):

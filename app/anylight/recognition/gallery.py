@@ -31,7 +31,7 @@ class _Shelf:
     """Each person's embedding at a length of 1, if they have any."""
 
     @classmethod
-    def of(cls, people: Mapping[str, PersonModel]) -> "_Shelf":
+    def of(cls, people: Mapping[str, PersonModel]) -> _Shelf:
         keys = sorted(people, key=lambda key: people[key].fingerprint)
         templates = [
             np.empty((0, 2, CELLS), np.uint64),
@@ -64,7 +64,7 @@ class Gallery(Mapping[str, PersonModel]):
         self._people: dict[str, PersonModel] = {}
         self._shelves = [_Shelf.of({})] * _SHELVES
 
-    def updated(self, changed: Mapping[str, PersonModel], removed: Iterable[str] = ()) -> "Gallery":
+    def updated(self, changed: Mapping[str, PersonModel], removed: Iterable[str] = ()) -> Gallery:
         """A new gallery. This one stays as it is, for the requests that are reading it."""
         gallery, removed = Gallery(self.framing), set(removed)
         people = gallery._people = self._people.copy()
@@ -89,7 +89,7 @@ class Gallery(Mapping[str, PersonModel]):
         keys = list(chain.from_iterable(shelf.keys for shelf in filled))
         return Embeddings(keys, np.concatenate([shelf.directions for shelf in filled]))
 
-    def only(self, key: str) -> "Gallery":
+    def only(self, key: str) -> Gallery:
         return Gallery(self.framing).updated({key: self[key]})
 
     def clusters(self) -> Iterator[Cluster]:

@@ -39,7 +39,7 @@ class LightModel:
         return {"basis": self.scattered_basis, "lights": np.array(self.lights)}
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array]) -> "LightModel":
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> LightModel:
         return cls(arrays["basis"], int(arrays["lights"]))
 
 

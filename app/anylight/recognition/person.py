@@ -77,7 +77,7 @@ class PersonModel:
         return pack(self.light.to_arrays() | own | {"facelike": np.array(self.facelike)})
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "PersonModel":
+    def from_bytes(cls, data: bytes) -> PersonModel:
         arrays = unpack(data)
         own = {name: arrays[name] for name in _ARRAYS}
         return cls(LightModel.from_arrays(arrays), facelike=bool(arrays["facelike"]), **own)

@@ -60,7 +60,7 @@ class Svm:
         return pack({"keys": keys, **vars(self.svms)})
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Svm":
+    def from_bytes(cls, data: bytes) -> Svm:
         arrays = unpack(data)
         return cls(json.loads(arrays.pop("keys").tobytes()), OneAgainstOne(**arrays))
 

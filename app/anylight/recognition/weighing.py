@@ -83,7 +83,7 @@ def _evidence(
     if not scores.cosines:
         relit = _comparison(scores, keys, apart)
         bare, sure = relit_cue.confidences(relit, keys)
-        return list(map(_of, map(relit.score, keys), bare.tolist(), sure.tolist()))
+        return list(map(_of, map(relit.score, keys), bare.tolist(), sure.tolist(), strict=True))
     if not with_relit:
         z_scores = scores.by_embedding(keys)[:, None].repeat(2, axis=1)
     else:

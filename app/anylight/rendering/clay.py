@@ -33,7 +33,7 @@ class Clay:
     opacity: Array
 
     @classmethod
-    def over(cls, window: Window) -> "Clay":
+    def over(cls, window: Window) -> Clay:
         rows, columns = np.ogrid[window]
         x = ((columns + 0.5 - WIDTH / 2) / PIXELS_PER_MM).astype(np.float32)
         y = ((rows + 0.5 - EYE_ROW) / PIXELS_PER_MM).astype(np.float32)
@@ -43,7 +43,7 @@ class Clay:
     def maps(self) -> tuple[Array, ...]:
         return self.height, self.albedo, self.gloss, self.opacity
 
-    def part(self, left: float, right: float, top: float, bottom: float) -> "Clay":
+    def part(self, left: float, right: float, top: float, bottom: float) -> Clay:
         """A view of a rectangle, so that a small feature costs little."""
         columns = slice(*np.searchsorted(self.x[0], (left, right)))
         rows = slice(*np.searchsorted(self.y[:, 0], (top, bottom)))

@@ -26,7 +26,7 @@ class Build:
     rugged: bool
 
     @classmethod
-    def drawn(cls, genes: Genes) -> "Build":
+    def drawn(cls, genes: Genes) -> Build:
         nose_y = genes.about(44, 2.2)
         mouth_y = 70 + 0.7 * (nose_y - 44) + genes.about(0, 1.8)
         skin = genes.between(0.42, 0.78)

@@ -33,7 +33,7 @@ def url_of(address: str | Path) -> URL:
         return _sqlite_url(address if address.exists() else _misplaced(address) or address)
     try:
         url = make_url(address)
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         url = URL.create("unknown")
     if url.get_backend_name() in ("postgresql", "postgres"):
         return url.set(drivername="postgresql+psycopg")

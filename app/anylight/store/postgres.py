@@ -8,7 +8,7 @@ So after a silence, a second connection asks whether the server is at work on th
 import secrets
 import time
 from collections.abc import Mapping
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 from psycopg import Connection, Error, OperationalError
 from psycopg.abc import PQGen
@@ -25,8 +25,6 @@ _AT_WORK = """
     WHERE application_name = %s AND state NOT LIKE 'idle%%'
         AND wait_event_type IS DISTINCT FROM 'Client'
 """
-
-_Result = TypeVar("_Result")
 
 
 class Link(Connection[Any]):
@@ -52,10 +50,10 @@ class Link(Connection[Any]):
         link._given, link._name = given, name
         return link
 
-    def wait(self, gen: PQGen[_Result], *args: Any, **kwargs: Any) -> _Result:
+    def wait[T](self, gen: PQGen[T], *args: Any, **kwargs: Any) -> T:
         return super().wait(self._watched(gen), *args, **kwargs)
 
-    def _watched(self, exchange: PQGen[_Result]) -> PQGen[_Result]:
+    def _watched[T](self, exchange: PQGen[T]) -> PQGen[T]:
         """psycopg resumes an exchange ten times a second, with whether its socket is ready."""
         try:
             wanted, heard = next(exchange), time.monotonic()
@@ -69,7 +67,7 @@ class Link(Connection[Any]):
                         raise _Silent
                 wanted, heard = exchange.send(ready), time.monotonic()
         except StopIteration as end:
-            result: _Result = end.value
+            result: T = end.value
             return result
         except _Silent:
             self.close()

@@ -56,7 +56,7 @@ def migrate(connection: Connection) -> None:
     command.upgrade(alembic_config(connection), "head")
 
 
-def alembic_config(connection: Connection) -> "Config":
+def alembic_config(connection: Connection) -> Config:
     from alembic.config import Config
 
     scripts = _IN_WHEEL if _IN_WHEEL.is_dir() else _IN_CHECKOUT

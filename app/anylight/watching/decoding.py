@@ -34,7 +34,7 @@ class SourceAway(SourceError):
 
 @dataclass(frozen=True)
 class Video:
-    frames: Generator[Frame, None, None]
+    frames: Generator[Frame]
     """Closing it releases the source."""
     live: bool
     seconds: float | None = None
@@ -48,20 +48,15 @@ def open_video(source: str) -> Video:
     if is_url:
         return _stream(scheme.lower(), rest)
     with _translated(SourceError):
-        # With `file:`, FFmpeg takes no part of the name for a protocol.
-        return _video(av.open(f"file:{Path(source).absolute()}", metadata_errors="ignore"), False)
+        # Given a Path, FFmpeg takes no part of the name for a protocol or a pattern.
+        return _video(av.open(Path(source)), live=False)
 
 
 def _stream(scheme: str, rest: str) -> Video:
     if scheme not in _SCHEMES:
         raise SourceError(f"A stream's address must begin with one of {', '.join(_SCHEMES)}.")
     with _translated(SourceAway):
-        container = av.open(
-            f"{scheme}://{rest}",
-            options=_STREAM_OPTIONS,
-            timeout=_SILENCE,
-            metadata_errors="ignore",
-        )
+        container = av.open(f"{scheme}://{rest}", options=_STREAM_OPTIONS, timeout=_SILENCE)
     # A file on a web server has a length, and a camera has none.
     return _video(container, live=scheme.startswith("rtsp") or not container.duration)
 
@@ -74,7 +69,7 @@ def _video(container: av.container.InputContainer, live: bool) -> Video:
     return Video(_decoded(container, live), live, seconds)
 
 
-def _decoded(container: av.container.InputContainer, live: bool) -> Generator[Frame, None, None]:
+def _decoded(container: av.container.InputContainer, live: bool) -> Generator[Frame]:
     stream = container.streams.video[0]
     step = 1 / float(stream.guessed_rate or _USUAL_RATE)
     time, last = -step, None
@@ -104,7 +99,7 @@ def _camera(number: int) -> Video:
     if number > 99 or not (capture := cv2.VideoCapture(number)).isOpened():
         raise SourceError(f"Camera {number} cannot be opened. Is it plugged in, and not in use?")
 
-    def frames() -> Generator[Frame, None, None]:
+    def frames() -> Generator[Frame]:
         try:
             while (read := capture.read())[0]:
                 yield Frame(0, read[1].view)
@@ -118,7 +113,7 @@ def _camera(number: int) -> Video:
 def _translated(kind: type[SourceError]) -> Iterator[None]:
     try:
         yield
-    except (av.HTTPUnauthorizedError, av.HTTPForbiddenError):
+    except av.HTTPUnauthorizedError, av.HTTPForbiddenError:
         raise SourceError("The camera refused the user name or the password.") from None
     except av.ExitError:
         raise kind(f"The source sent nothing for {_SILENCE} s.") from None

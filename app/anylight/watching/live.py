@@ -37,7 +37,7 @@ class _Live:
         # Unix time, but never set back.
         self._epoch = time.time() - time.monotonic()
 
-    def frames(self, video: Video) -> Generator[Frame, None, None]:
+    def frames(self, video: Video) -> Generator[Frame]:
         reader = threading.Thread(target=self._read, args=[video], name="camera", daemon=True)
         reader.start()
         try:

@@ -68,7 +68,7 @@ class Visit:
     def sightings(self) -> list[Sighting]:
         return [self.best, *self.recent]
 
-    def reminders(self, unknown: Sequence["Visit"]) -> list[Still]:
+    def reminders(self, unknown: Sequence[Visit]) -> list[Still]:
         """The frames to send again, by which the server's tracks are tied to this visit.
 
         They are needed only while some face in view is `unknown`, since it may be this one. Such a

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 
-import httpx
+import httpx2
 
 from anylight.settings import is_loopback
 
@@ -22,8 +22,8 @@ class Webhook:
     def __init__(self, url: str, tell: Callable[[str], None]) -> None:
         fault = ValueError("The webhook should look like http://localhost:8123/api/webhook/door.")
         try:
-            self._url = httpx.URL(url)
-        except (httpx.InvalidURL, UnicodeError):
+            self._url = httpx2.URL(url)
+        except httpx2.InvalidURL, UnicodeError:
             raise fault from None
         if self._url.scheme not in ("http", "https") or not self._url.host:
             raise fault
@@ -45,21 +45,21 @@ class Webhook:
             self._tell("The webhook is too slow, so the last visits were not sent.")
 
     def _work(self) -> None:
-        with httpx.Client(timeout=_TIMEOUT, trust_env=not is_loopback(self._url.host)) as http:
+        with httpx2.Client(timeout=_TIMEOUT, trust_env=not is_loopback(self._url.host)) as http:
             while (report := self._backlog.get()) is not None:
                 if cause := self._deliver(http, report):
                     self._tell(f"The webhook did not take visit {report['visit']}: {cause}.")
 
-    def _deliver(self, http: httpx.Client, report: Mapping[str, object]) -> str | None:
+    def _deliver(self, http: httpx2.Client, report: Mapping[str, object]) -> str | None:
         """Why it failed, if it did. What may have arrived is not sent again."""
         for wait in (0, *_WAITS):
             time.sleep(wait)
             try:
                 response = http.post(self._url, json=report)
-            except (httpx.ConnectError, httpx.ConnectTimeout):
+            except httpx2.ConnectError, httpx2.ConnectTimeout:
                 cause = "nothing answers at its address"
                 continue
-            except httpx.RequestError:
+            except httpx2.RequestError:
                 return "it gave no answer"
             if response.is_success:
                 return None

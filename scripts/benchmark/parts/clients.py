@@ -19,7 +19,7 @@ _OURS = "Anylight"
 
 
 def run(bench: Bench) -> None:
-    cores = len(os.sched_getaffinity(0))
+    cores = os.process_cpu_count() or 1
     inputs = {
         "one face": bench.photos.frames,
         "no face": as_camera_jpegs(bench.photos.rooms, FRAME),

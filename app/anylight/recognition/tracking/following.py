@@ -45,7 +45,7 @@ class Track:
     def doubtful(self) -> bool:
         return all(one.detection.doubtful for one in self.samples)
 
-    def meets(self, other: "Track") -> bool:
+    def meets(self, other: Track) -> bool:
         """Two faces in one frame are two people."""
         return not self.boxes.keys().isdisjoint(other.boxes)
 

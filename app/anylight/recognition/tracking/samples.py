@@ -36,13 +36,10 @@ class Sample:
     frame: int
     detection: Detection
     networks: Networks | None
-    _features: Features | None = None
 
-    @property
+    @cached_property
     def features(self) -> Features:
-        # Under Python 3.11, `cached_property` would let one thread of all embed at a time.
-        self._features = self._features or extract(self.detection, self.networks)
-        return self._features
+        return extract(self.detection, self.networks)
 
     @property
     def weight(self) -> float:
@@ -52,22 +49,22 @@ class Sample:
             max(quality.sharpness, 0.1) * max(quality.exposed, 0.01) * min(quality.width / 100, 1)
         )
 
-    def agreement(self, other: "Sample") -> float:
+    def agreement(self, other: Sample) -> float:
         """Of their Gabor sign codes, above chance."""
         return float(self._codes.cells(other._templates, self._transforms(other)).mean())
 
-    def margin_by_codes(self, other: "Sample") -> float:
+    def margin_by_codes(self, other: Sample) -> float:
         """From 0 up they may be one face, and from 1 up they plainly are."""
         usual = max(self._agreement_with_nobody, other._agreement_with_nobody)
         # Flicker bands or a mesh over both would agree, whoever is behind them.
         shared = min(self._patterned, other._patterned)
         return (self.agreement(other) - usual) / _AGREEMENT_STEP - 1 - _PATTERN_STEPS * shared
 
-    def laid_on(self, other: "Sample") -> Face:
+    def laid_on(self, other: Sample) -> Face:
         transform = self._codes.exact_transform(other._templates[0], self._transforms(other)[0])
         return self.detection.face.moved(warp_of(transform))
 
-    def _transforms(self, other: "Sample") -> Floats:
+    def _transforms(self, other: Sample) -> Floats:
         return self._codes.transforms(plain(other._templates))[0]
 
     @cached_property

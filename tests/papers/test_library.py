@@ -154,6 +154,7 @@ def test_the_manuals_page_goes_from_a_folder_to_a_mask_and_loads_no_server(tmp_p
     loaded = set(done.stdout.splitlines()[-1].split())
     assert "anylight.papers" in loaded
     assert not loaded & {"fastapi", "starlette", "uvicorn", "sqlalchemy", "openvino", "onnxruntime"}
+    assert "sklearn" not in loaded
 
 
 def test_the_version_is_the_projects():

@@ -65,8 +65,7 @@ def test_all_that_the_package_imports_is_declared_with_a_lower_bound():
     modules = {module for file in files for module in imported_by(file)}
     providers = packages_distributions()
     assert "numpy" in modules
-    # scikit-learn is imported only in a method that it alone calls.
-    for module in modules - sys.stdlib_module_names - {"anylight", "sklearn"}:
+    for module in modules - sys.stdlib_module_names - {"anylight"}:
         assert bounded.keys() & set(map(canonicalize_name, providers.get(module, [module]))), module
 
 

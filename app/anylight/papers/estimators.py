@@ -1,4 +1,4 @@
-"""scikit-learn's protocol for estimators, so that its tools take these though it is not needed."""
+"""scikit-learn's protocol for estimators, so that its tools take these with no slow import."""
 
 from inspect import signature
 from typing import Any, Self

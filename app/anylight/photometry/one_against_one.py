@@ -1,5 +1,6 @@
 """Linear support vector machines, one for each pair of classes, kept in their dual form."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -7,7 +8,6 @@ from itertools import combinations
 import numpy as np
 
 from anylight.arrays import Array, Floats
-from anylight.photometry.smo import solve_pairs
 
 Progress = Callable[[int, int], None]
 """Told how many steps are done, and how many there are."""
@@ -74,8 +74,20 @@ def train_one_against_one(
 
 
 def _train_batch(svms: OneAgainstOne, rows: Array, labels: Array) -> None:
+    from sklearn.svm import SVC  # It is slow to import, and only training needs it.
+
+    # One image a class is meant, though scikit-learn takes that for a regression problem.
+    warnings.filterwarnings("ignore", "The number of unique classes", module=r"sklearn\.svm\.")
     images = svms.images[rows].astype(np.float64)
-    classes, starts = np.unique(labels, return_index=True)
-    multipliers, biases = solve_pairs(images @ images.T, np.append(starts, len(rows)), _PENALTY)
-    svms.multipliers[np.ix_(rows, classes)] = multipliers
-    svms.biases[np.ix_(classes, classes)] = biases
+    svc = SVC(C=_PENALTY, kernel="precomputed").fit(images @ images.T, labels)
+    classes = svc.classes_
+    # A support vector has a coefficient for each class but its own, in order.
+    own = np.searchsorted(classes, labels[svc.support_])[:, None]
+    places = np.arange(len(classes) - 1)
+    rivals = classes[places + (places >= own)]
+    svms.multipliers[rows[svc.support_, None], rivals] = np.abs(svc.dual_coef_.T)
+    # With just two classes, scikit-learn turns the sign round.
+    biases = -svc.intercept_ if len(classes) == 2 else svc.intercept_
+    first, second = (classes[side] for side in np.triu_indices(len(classes), 1))
+    svms.biases[first, second] = biases
+    svms.biases[second, first] = -biases

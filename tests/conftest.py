@@ -1,5 +1,7 @@
+import os
 import uuid
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -7,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from tests.data import MODELS
 from tests.scenes import enrol_portraits
 from tests.servers import Server, postgres_admin
+from tests.strict import sitecustomize
 
 settings.register_profile(
     "seeded",
@@ -16,6 +19,14 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Our own warnings are errors, here and in every process that a test starts."""
+    for rule in f"error:::{sitecustomize.OUR_MODULES}", "ignore::ResourceWarning":
+        config.addinivalue_line("filterwarnings", rule)
+    folders = str(Path(sitecustomize.__file__).parent), os.environ.get("PYTHONPATH")
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
 
 
 @contextmanager

@@ -19,6 +19,7 @@ LEVELS = [
     {"imaging", "networks"},
     {"matching", "photometry"},
     {"arrays", "clutter"},
+    {"paths"},
 ]
 APART = {
     ("evaluation", "gallery"),

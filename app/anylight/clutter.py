@@ -3,6 +3,8 @@
 import mimetypes
 from pathlib import Path
 
+from anylight.paths import is_dir
+
 _NAMES = {
     *("thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin", "system volume information"),
     *("__macosx", "icon\r", "@eadir", "#recycle", "lost+found", "readme", "license"),
@@ -20,4 +22,4 @@ def is_clutter(path: Path) -> bool:
         return True
     kind = mimetypes.types_map.get(Path(name).suffix, "image/")
     is_a_document = name.endswith(_ENDINGS) or not kind.startswith(("image/", "application/octet"))
-    return is_a_document and not path.is_dir()
+    return is_a_document and not is_dir(path)

@@ -10,6 +10,7 @@ import typer
 from anylight.cli import terminal
 from anylight.cli.environment import load_settings, require
 from anylight.cli.terminal import Exit, fail
+from anylight.paths import is_dir
 
 if TYPE_CHECKING:
     from anylight.evaluation.report import Report
@@ -109,11 +110,11 @@ def evaluate(
     threshold = MIN_CONFIDENCE if min_confidence is None else min_confidence
     if not 0 <= threshold <= 1:
         fail("--min-confidence runs from 0 to 1.", Exit.USAGE)
-    if plot:
-        _check_plot_path(plot)
     source, reports = Source(folder, people, seed, covers, enrol), []
     try:
         # Whatever cannot be done should say so before the rest has taken its time.
+        if plot:
+            _check_plot_path(plot)
         trials = [trial for each in protocols for trial in each.trials(source)]
         served = not methods or set(methods) & {*SERVED, "all"}
         if plot and not (served and any(trial.has_strangers for trial in trials)):
@@ -128,6 +129,10 @@ def evaluate(
                 _print(reports[-1], mistakes)
     except UnsuitableFolder as error:
         fail(str(error))
+    except OSError as error:
+        if error.filename is None:  # A closed pipe is no fault of the folder.
+            raise
+        fail(f"{error.filename} cannot be read: {error.strerror}.")
     if as_json:
         typer.echo(json.dumps([each.to_json() for each in reports], indent=2))
     if plot:
@@ -192,7 +197,7 @@ def _check_plot_path(path: Path) -> None:
     require("matplotlib", "plot", "--plot")
     if path.suffix.lower() not in _PLOT_FORMATS:
         fail(f"The plot's name must end with one of {', '.join(_PLOT_FORMATS)}.", Exit.USAGE)
-    if not path.parent.is_dir():
+    if not is_dir(path.parent):
         fail(f"There is no folder {path.parent} for the plot.", Exit.USAGE)
 
 

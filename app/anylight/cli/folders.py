@@ -1,10 +1,12 @@
 """Finding the photos in the folders that a command is given."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from anylight.clutter import is_clutter
+from anylight.paths import is_dir, is_file
 
 
 @dataclass
@@ -51,16 +53,23 @@ class Survey:
     def _entries(self, folder: Path) -> tuple[list[Path], list[Path]]:
         files: list[Path] = []
         folders: list[Path] = []
-        try:
+        with self._unless_unreadable(folder):
             for path in sorted(folder.iterdir()):
-                if is_clutter(path):
-                    self.clutter += 1
-                elif path.is_dir():
-                    folders.append(path)
-                elif path.is_file():
-                    files.append(path)
-                else:
-                    self.left_out.append((path, "It is a broken link, or not an ordinary file."))
-        except OSError as error:
-            self.left_out.append((folder, f"{error.strerror}."))
+                with self._unless_unreadable(path):
+                    if is_clutter(path):
+                        self.clutter += 1
+                    elif is_dir(path):
+                        folders.append(path)
+                    elif is_file(path):
+                        files.append(path)
+                    else:
+                        cause = "It is a broken link, or not an ordinary file."
+                        self.left_out.append((path, cause))
         return files, folders
+
+    @contextmanager
+    def _unless_unreadable(self, path: Path) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            self.left_out.append((path, f"{error.strerror}."))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from anylight.clutter import is_clutter
 from anylight.evaluation.trials import Shot, UnsuitableFolder
+from anylight.paths import exists, is_dir, is_file
 
 
 def read_people(folder: Path) -> dict[str, list[Shot]]:
@@ -31,18 +32,15 @@ def passed_over(folder: Path) -> dict[Path, str]:
 
 
 def files_in(folder: Path) -> list[Path]:
-    return [path for path in _entries(folder) if path.is_file() or not path.exists()]
+    return [path for path in _entries(folder) if is_file(path) or not exists(path)]
 
 
 def _folders_in(folder: Path) -> list[Path]:
-    return [path for path in _entries(folder) if path.is_dir()]
+    return [path for path in _entries(folder) if is_dir(path)]
 
 
 def _entries(folder: Path) -> list[Path]:
-    try:
-        return sorted((path for path in folder.iterdir() if not is_clutter(path)), key=_natural)
-    except OSError as error:
-        raise UnsuitableFolder(f"{folder} cannot be read: {error.strerror}.") from error
+    return sorted((path for path in folder.iterdir() if not is_clutter(path)), key=_natural)
 
 
 def _natural(path: Path) -> tuple[list[str | int], str]:

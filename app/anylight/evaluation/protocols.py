@@ -16,6 +16,7 @@ from anylight.evaluation.door import DoorFrame, Walk
 from anylight.evaluation.folders import files_in
 from anylight.evaluation.source import Draw, Source
 from anylight.evaluation.trials import Shot, Trial, UnsuitableFolder, by_person
+from anylight.paths import is_dir
 
 _FOLDS = 5
 _HEAD_POSE = re.compile(r"(\d)\d\d([+-]\d+)([+-]\d+)$")
@@ -119,7 +120,7 @@ def _turns(source: Source) -> Trial:
 def _cover(source: Source) -> Trial:
     trial = _by_light(source)
     folder = source.covers or source.folder.resolve().parent / _COVERS_BESIDE_THE_SET
-    files = files_in(folder) if folder.is_dir() else []
+    files = files_in(folder) if is_dir(folder) else []
     photos = [path for path in files if path.suffix.lower() in (".jpg", ".jpeg", ".png")]
     if not photos:
         raise UnsuitableFolder(

@@ -10,6 +10,7 @@ from anylight.arrays import Array
 from anylight.evaluation.folders import read_people
 from anylight.evaluation.trials import Shot, Trial, UnsuitableFolder
 from anylight.imaging.picture import Picture
+from anylight.paths import is_dir
 
 Draw = Callable[[Shot, Random], Callable[[Picture], Array]]
 
@@ -33,7 +34,7 @@ class Source:
     def beside(self, name: str) -> Source:
         """Another public set, in the same parent folder."""
         folder = self.folder.resolve().parent / name
-        if not folder.is_dir():
+        if not is_dir(folder):
             raise UnsuitableFolder(f"This protocol needs the set '{name}' too, in {folder}.")
         return replace(self, folder=folder, people=None)
 

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from sqlalchemy import URL, Engine, NullPool, create_engine, event, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DatabaseError
 
+from anylight.paths import exists, is_file
 from anylight.store.errors import StoreUnavailable
 from anylight.store.schema import is_ours
 from anylight.store.tables import PAGE_BYTES
@@ -30,7 +31,10 @@ _PRAGMAS = f"""
 def url_of(address: str | Path) -> URL:
     """A URL of a SQLite file or of PostgreSQL, with the driver that this package uses."""
     if isinstance(address, Path):
-        return _sqlite_url(address if address.exists() else _misplaced(address) or address)
+        try:
+            return _sqlite_url(address if exists(address) else _misplaced(address) or address)
+        except OSError as error:
+            raise StoreUnavailable(f"Cannot open {error.filename}: {error.strerror}.") from error
     try:
         url = make_url(address)
     except ArgumentError, ValueError:
@@ -69,7 +73,7 @@ def _sqlite_url(file: Path) -> URL:
 def _misplaced(file: Path) -> Path | None:
     """Release 0.1.0 read the path as a URL, so a ? or a % in it sent the database elsewhere."""
     there = Path(unquote(str(file).partition("?")[0]))
-    if not there.is_file():
+    if not is_file(there):
         return None
     # Opened so that nothing is written beside a file that may be another program's.
     looking = partial(sqlite3.connect, f"{there.resolve().as_uri()}?immutable=1", uri=True)

@@ -1,4 +1,4 @@
-ARG BASE=python:3.13-slim
+ARG BASE=python:3.14-slim
 
 FROM ${BASE} AS build
 ARG EXTRAS=postgres
@@ -11,6 +11,10 @@ RUN /opt/anylight/bin/pip install --no-cache-dir --constraint requirements.lock 
 RUN NUMBA_CACHE_DIR=/var/cache/anylight /opt/anylight/bin/python scripts/compile_kernels.py
 
 FROM ${BASE}
+# HTTPS to the model hub, a webhook or a server is checked against the system's certificates.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends ca-certificates \
+    && rm -r /var/lib/apt/lists/*
 RUN useradd --uid 10001 --user-group --create-home anylight \
     && install -d -o anylight -g anylight -m 700 /data
 COPY --from=build /opt/anylight /opt/anylight

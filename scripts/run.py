@@ -1,10 +1,11 @@
-"""Set up `.venv` with the locked dependencies, then run Anylight in it.
+"""Set up `.venv` with the right Python and the locked dependencies, then run Anylight in it.
 
     python3 scripts/run.py serve        or any other `anylight` command
     python3 scripts/run.py test         with any options for pytest
     python3 scripts/run.py benchmark    see docs/measuring.md
+    python3 scripts/run.py install      only installs, with every extra
 
-This file needs nothing but Python.
+This file needs nothing but a Python, which may be of another version than `.python-version` names.
 """
 
 import os
@@ -12,15 +13,13 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
-
-if sys.version_info < (3, 11):  # noqa: UP036
-    sys.exit(f"Anylight needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
-
-import tomllib
+from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[1]
 PROJECT, LOCK, VENV = ROOT / "pyproject.toml", ROOT / "requirements.lock", ROOT / ".venv"
-PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+VERSION = (ROOT / ".python-version").read_text("utf-8").strip()
+IN_A_VENV = "Scripts/python.exe" if os.name == "nt" else "bin/python"
+PYTHON = VENV / IN_A_VENV
 
 TOOLS = {"test": "pytest", "benchmark": "scripts.benchmark"}
 
@@ -32,36 +31,73 @@ def extras_for(command: str) -> list[str]:
         "postgres": "ANYLIGHT_DATABASE_URL" in map(str.upper, os.environ),
         "watch": command == "watch",
     }
-    return [extra for extra in needed if needed[extra] or command in TOOLS]
+    return [extra for extra in needed if needed[extra] or command in (*TOOLS, "install")]
+
+
+def step(*line: str | Path) -> None:
+    if subprocess.run(line, cwd=ROOT, stdout=subprocess.DEVNULL).returncode:
+        sys.exit("The installation failed. The cause is above.")
+
+
+def pip_install(python: Path, *packages: str) -> None:
+    """Install with pip and not uv, because pip follows the user's settings for a mirror."""
+    # Most modules are never imported, and their bytecode would take 60 MB.
+    options = "--quiet", "--disable-pip-version-check", "--no-compile", "--constraint", LOCK.name
+    step(python, "-m", "pip", "install", *options, *packages)
+
+
+def is_on_version(python: Path) -> bool:
+    """Ask it, since a venv's Python is a link to one that may have been upgraded or removed."""
+    if not python.exists():
+        return False
+    answer = subprocess.run([python, "--version"], capture_output=True, text=True)
+    return answer.stdout.startswith(f"Python {VERSION}.")
+
+
+def make_venv() -> None:
+    """Have uv find or fetch that Python. An old `.venv` is kept until it has succeeded."""
+    with TemporaryDirectory() as folder:
+        helper, trial = Path(folder, "helper"), Path(folder, "trial")
+        venv.create(helper, with_pip=True, symlinks=os.name != "nt")
+        pip_install(helper / IN_A_VENV, "uv")
+        # This Python may be off the PATH. A free-threaded build would lack wheels.
+        wanted = sys.executable if is_on_version(Path(sys.executable)) else f"cpython@{VERSION}+gil"
+        uv_venv: list[str | Path] = [helper / IN_A_VENV, "-m", "uv", "venv", "-q", "-p", wanted]
+        if subprocess.run([*uv_venv, trial], cwd=ROOT, capture_output=True).returncode:
+            sys.exit(
+                f"Python {VERSION} was not found and could not be fetched, so install it "
+                f"from python.org or your system's packages, with python{VERSION} on PATH."
+            )
+        step(*uv_venv, "--clear", VENV)
 
 
 def install(extras: list[str], with_tools: bool) -> None:
     """Install, unless that was done since the dependencies changed or the folder moved."""
-    project = PROJECT.read_text("utf-8")
-    wanted = f"{ROOT}\n{project}{LOCK.read_text('utf-8')}".encode(errors="replace")
+    wanted = f"{ROOT}\n".encode(errors="replace") + PROJECT.read_bytes() + LOCK.read_bytes()
     parts = ["anylight", *extras, *["tools"] * with_tools]
     receipts = [VENV / f"{part}.installed" for part in parts]
-    if PYTHON.exists() and all(one.exists() and one.read_bytes() == wanted for one in receipts):
+    on_version = is_on_version(PYTHON)
+    if on_version and all(one.exists() and one.read_bytes() == wanted for one in receipts):
         return
     print(f"Installing into {VENV}. The first time takes a minute or two.", file=sys.stderr)
-    if not (PYTHON.exists() and receipts[0].exists()):
-        # If the Python that it was made from has gone, so has the use of its packages.
-        venv.create(VENV, clear=receipts[0].exists(), with_pip=True, symlinks=os.name != "nt")
-    groups = tomllib.loads(project)["dependency-groups"]
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    pip.append("--no-compile")  # Most modules are never imported, and would take 60 MB.
-    locked = ["--constraint", LOCK.name, "--editable", f".[{','.join(extras)}]" if extras else "."]
-    steps = [locked + groups["dev"], ["--no-deps", *groups["sdk"]]] if with_tools else [locked]
-    for packages in steps:
-        if subprocess.run([*pip, *packages], cwd=ROOT, stdout=sys.stderr).returncode:
-            sys.exit("The installation failed. pip's message is above.")
-    subprocess.run([PYTHON, ROOT / "scripts/compile_kernels.py"], check=True)
+    if not on_version:
+        make_venv()
+    # uv leaves pip out of a venv, whether this script or the user made it.
+    step(PYTHON, "-m", "ensurepip", "--default-pip")
+    package = f".[{','.join(extras)}]" if extras else "."
+    pip_install(PYTHON, "--editable", package, *["--group=dev"] * with_tools)
+    if with_tools:
+        pip_install(PYTHON, "--no-deps", "--group=sdk")
+    step(PYTHON, ROOT / "scripts/compile_kernels.py")
     for receipt in receipts:
         receipt.write_bytes(wanted)
 
 
 def main(command: str = "--help", *options: str) -> None:
     install(extras_for(command), with_tools=command in TOOLS)
+    if command == "install":
+        print(f"The anylight command, and a Python that has its client, are in {PYTHON.parent}.")
+        return
     if command in TOOLS:
         os.chdir(ROOT)
     module = [TOOLS[command]] if command in TOOLS else ["anylight", command]

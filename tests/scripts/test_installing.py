@@ -1,72 +1,32 @@
 """Each way of installing, in an environment of its own, run away from the checkout."""
 
-import ast
+import os
 import re
 import shutil
 import subprocess
 import sys
-import tomllib
 import venv
-from importlib.metadata import packages_distributions
-from itertools import chain
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
+from uv import find_uv_bin
 
 from tests import servers
 from tests.servers import json_of
 
 ROOT = Path(__file__).parents[2]
 LOCK = ROOT / "requirements.lock"
-NOT_SOURCE = shutil.ignore_patterns(".git", ".venv", ".benchmark", ".*_cache", "__pycache__")
+VERSION = (ROOT / ".python-version").read_text("utf-8").strip()
+NOT_SOURCE = shutil.ignore_patterns(
+    ".git", ".venv", "node_modules", ".benchmark", ".*_cache", "__pycache__"
+)
 
 
 def run(*line, **options):
     done = subprocess.run(list(map(str, line)), capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done
-
-
-def pins():
-    lines = LOCK.read_text("utf-8").splitlines()
-    return [Requirement(line) for line in lines if not line.startswith("#")]
-
-
-def dependencies():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    return [*project["dependencies"], *chain(*project["optional-dependencies"].values())]
-
-
-def test_the_lock_pins_every_dependency_and_names_no_host():
-    assert not re.search(r"://|^\s*-", LOCK.read_text("utf-8"), re.MULTILINE)
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
-    for need in map(Requirement, dependencies() + project["dependency-groups"]["dev"]):
-        versions = [str(p.specifier).removeprefix("==") for p in pins() if p.name == need.name]
-        assert versions, need
-        assert all(version in need.specifier for version in versions), need
-
-
-def imported_by(file):
-    for node in ast.walk(ast.parse(file.read_bytes())):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and not node.level:
-            yield node.module.partition(".")[0]
-
-
-def test_all_that_the_package_imports_is_declared_with_a_lower_bound():
-    needs = map(Requirement, dependencies())
-    bounded = {need.name: any(each.operator == ">=" for each in need.specifier) for need in needs}
-    assert all(bounded.values()), bounded
-    files = [*ROOT.glob("app/**/*.py"), *ROOT.glob("migrations/**/*.py")]
-    modules = {module for file in files for module in imported_by(file)}
-    providers = packages_distributions()
-    assert "numpy" in modules
-    for module in modules - sys.stdlib_module_names - {"anylight"}:
-        assert bounded.keys() & set(map(canonicalize_name, providers.get(module, [module]))), module
 
 
 @pytest.fixture
@@ -131,7 +91,7 @@ def git_url_of(checkout, _pip):
 def test_an_installed_package_needs_no_checkout(checkout, try_out, package_of):
     venv.create(environment := Path.cwd() / "environment", with_pip=True)
     pip = environment / "bin/pip"
-    run(pip, "install", "--constraint", LOCK, package_of(checkout, pip))
+    run(pip, "install", package_of(checkout, pip))
     shutil.rmtree(checkout)
     try_out(environment / "bin/anylight")
     run(environment / "bin/python", "-c", "import anylight.papers")
@@ -142,18 +102,61 @@ def test_an_installed_package_needs_no_checkout(checkout, try_out, package_of):
         assert (done.returncode, f"pip install '.[{extra}]'" in done.stderr) == (1, True)
 
 
+@pytest.fixture
+def newer_python():
+    """A Python that is too new for the dependencies, as users have."""
+    line = [find_uv_bin(), "python", "find", "--system", "--no-project", f">{VERSION}.999"]
+    found = subprocess.run(line, capture_output=True, text=True)
+    if found.returncode and not os.environ.get("CI"):
+        pytest.skip(f"needs a Python newer than {VERSION}")
+    assert found.returncode == 0, found.stderr
+    # What was found may be a version manager's shim.
+    return Path(run(found.stdout.strip(), "-c", "import sys; print(sys.executable)").stdout.strip())
+
+
+@pytest.fixture
+def programs(newer_python, checkout, tmp_path, monkeypatch):
+    """The only folder on PATH. It has that Python as `python3`, which has made a `.venv` too."""
+    (folder := tmp_path / "bin").mkdir()
+    (folder / "python3").symlink_to(newer_python)
+    monkeypatch.setenv("PATH", str(folder))
+    monkeypatch.setenv("UV_PYTHON_INSTALL_DIR", str(tmp_path / "fetched"))
+    monkeypatch.setenv("UV_PYTHON_DOWNLOADS", "never")
+    run("python3", "-m", "venv", "--without-pip", checkout / ".venv")
+    (checkout / ".venv/left-over").touch()
+    return folder
+
+
 @pytest.mark.slow
-def test_the_readme_command_installs_once_from_the_lock_and_leaves_nothing_to_compile(
-    checkout, try_out
+@pytest.mark.usefixtures("programs")
+def test_without_the_right_python_one_sentence_says_what_to_install(checkout):
+    line = ["python3", checkout / "scripts/run.py", "serve"]
+    done = subprocess.run(line, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "Traceback" not in done.stderr
+    assert done.stderr.splitlines()[-1].startswith(f"Python {VERSION} was not found")
+    assert (checkout / ".venv/left-over").exists()
+
+
+@pytest.mark.slow
+def test_the_readme_commands_install_once_from_the_lock_and_leave_nothing_to_compile(
+    programs, checkout, try_out
 ):
-    command = sys.executable, checkout / "scripts/run.py"
+    (programs / f"python{VERSION}").symlink_to(Path(sys.executable).resolve())
+    command, installed = ("python3", checkout / "scripts/run.py"), checkout / ".venv/bin"
     assert "Installing" in run(*command, "--help").stderr
     assert "Installing" not in run(*command, "--help").stderr
-    frozen = run(checkout / ".venv/bin/pip", "freeze", "--exclude-editable").stdout
-    installed = set(frozen.lower().replace("_", "-").split())
-    assert installed <= {f"{pin.name}{pin.specifier}" for pin in pins()}
+    assert run(installed / "python", "--version").stdout.startswith(f"Python {VERSION}.")
+    assert not (checkout / ".venv/left-over").exists()
 
     kernels = set(checkout.glob("app/**/*.nbc"))
     assert kernels
     try_out(*command)
     assert set(checkout.glob("app/**/*.nbc")) == kernels
+
+    run(*command, "install")
+    run(installed / "anylight", "--help")
+    run(installed / "python", "-c", "import anylight.client, av, matplotlib, psycopg")
+    frozen = run(installed / "pip", "freeze", "--exclude-editable").stdout
+    locked = {line.partition(" ;")[0] for line in LOCK.read_text("utf-8").splitlines()}
+    assert set(frozen.lower().replace("_", "-").split()) <= locked

@@ -1,4 +1,5 @@
 // Starts Swagger UI on /docs.
+/* global SwaggerUIBundle */
 
 /** One chooser for a list of files, where Swagger UI wants "Add string item" pressed for each. */
 const severalFiles = ({ React }) => ({

@@ -18,7 +18,9 @@ from tests.servers import COMMAND, PATIENCE
 ROOT = Path(__file__).parents[1]
 
 _BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-_NOT_RUN = re.compile(r"anylight (serve|evaluate|test|benchmark)\b|(git|cd|docker|pip|pipx) ")
+_NOT_RUN = re.compile(
+    r"anylight (serve|evaluate|test|benchmark|install)\b|(git|cd|docker|pip|source) "
+)
 _ADDRESS = re.compile(r"(localhost|127\.0\.0\.1):8000")
 _LINK = re.compile(r"\]\(([^#)]*)#?([^)]*)\)")
 _UNKNOWN_FACE = 5

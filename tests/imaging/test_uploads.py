@@ -98,6 +98,16 @@ def test_an_enrolled_photo_comes_back_upright_and_without_its_place(api):
     assert np.abs(np.asarray(copy) - PROBE.astype(float)).mean() < 2
 
 
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_that_enrols_is_shown_again_and_previewed(api, form):
+    data = FORMS[form](small := PROBE[::2, ::2])
+    [image] = api.enrol("ada", data)["images"]
+    for reply in api.get(f"/images/{image['id']}"), api.upload("/preview", data):
+        assert reply.status_code == 200, reply.text
+        shown = Image.open(io.BytesIO(reply.content)).convert("L")
+        assert np.abs(np.asarray(shown) - small.astype(float)).mean() < 3
+
+
 @needs_shared
 def test_no_public_sample_is_refused_or_named(server, heads):
     assert len(SAMPLES) > 200

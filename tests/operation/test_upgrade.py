@@ -1,8 +1,11 @@
-"""What the released version itself wrote opens whole, with and without the networks."""
+"""What each released version itself wrote opens whole, with and without the networks."""
 
 import io
 import subprocess
+import sys
 import tarfile
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from shutil import copytree
 
@@ -14,7 +17,9 @@ from tests.servers import Server, json_of
 
 pytestmark = pytest.mark.slow
 
-RELEASED = "2bd6b02"
+FIRST, SECOND = "2bd6b02", "7648973"
+"""The commits that released formats 1 and 2."""
+METADATA = {"badge": 7, "team": "façades"}
 PEOPLE = {
     "portraits": [portrait_png(0), portrait_png(0, 20, 0)],
     "crops": [crop_png(1), crop_png(1, -20, 0)],
@@ -38,38 +43,68 @@ def listing(api):
     ]
 
 
+@dataclass
+class Written:
+    commit: str
+    mode: dict
+    data_dir: Path
+    export: Path
+    listed: list
+
+
 @pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    """Its data directory, its export and what it listed."""
+def variables_for(tmp_path_factory):
+    """Give the variables that make a server run a commit's source, which is unpacked once."""
+
+    @cache
+    def of(commit):
+        folder, root = tmp_path_factory.mktemp(commit), Path(__file__).parents[2]
+        source = subprocess.check_output(["git", "archive", commit], cwd=root)
+        with tarfile.open(fileobj=io.BytesIO(source)) as archive:
+            archive.extractall(folder)
+        return {"PYTHONPATH": str(folder / "app"), "NUMBA_CACHE_DIR": str(folder / "kernels")}
+
+    return of
+
+
+@pytest.fixture(
+    scope="module",
+    params=[
+        pytest.param((FIRST, {}), id="first"),
+        pytest.param((SECOND, {}), id="second"),
+        pytest.param((SECOND, {"model_dir": MODELS}), id="second-networks", marks=needs_networks),
+    ],
+)
+def released(request, variables_for, tmp_path_factory):
+    commit, mode = request.param
     folder = tmp_path_factory.mktemp("released")
-    source = subprocess.run(
-        ["git", "archive", RELEASED], cwd=Path(__file__).parents[2], capture_output=True, check=True
-    )
-    with tarfile.open(fileobj=io.BytesIO(source.stdout)) as archive:
-        archive.extractall(folder / "source", filter="data")
-    server = Server(folder, api_key="key")
-    server.env |= {
-        "PYTHONPATH": str(folder / "source" / "app"),
-        "NUMBA_CACHE_DIR": str(folder / "kernels"),
-    }
+    server = Server(folder, api_key="key", **mode)
+    server.env |= variables_for(commit)
     try:
         api = server.start().api
-        assert "networks" not in json_of(api.get("/health"))
+        line = [sys.executable, "-c", "import anylight; print(anylight.__file__)"]
+        source = subprocess.check_output(line, env=server.env, text=True)
+        assert source.startswith(server.env["PYTHONPATH"])
         for name, files in PEOPLE.items():
             assert api.enrol(name, *files)["refused"] == []
         api.create("parts")
         api.enrol_head("part", 3, collection="parts")
+        if commit != FIRST:
+            json_of(api.patch("/people/crops", json={"metadata": METADATA}))
+            json_of(api.post("/people", json={"name": "no photos"}), 201)
+        json_of(api.post("/train"))
         assert server.command("export", folder / "all.zip").returncode == 0
         listed = listing(api)
     finally:
         server.stop()
-    return server.data_dir, folder / "all.zip", listed
+    return Written(commit, mode, server.data_dir, folder / "all.zip", listed)
 
 
-def assert_whole(api, listed):
+def assert_whole(api, released):
     now = listing(api)
-    assert all(person.pop("metadata") == {} for page in now for person in page["people"])
-    assert now == listed
+    if released.commit == FIRST:
+        assert all(person.pop("metadata") == {} for page in now for person in page["people"])
+    assert now == released.listed
     assert {name: api.recognise(probe)["person"] for name, probe in PROBES.items()} == {
         name: name for name in PROBES
     }
@@ -79,19 +114,21 @@ def assert_whole(api, listed):
 
 @pytest.mark.parametrize("mode", MODES)
 def test_its_database(released, start_server, tmp_path, mode):
-    data_dir, _, listed = released
-    server = start_server(data_dir=copytree(data_dir, tmp_path / "data"), **mode)
-    assert "4 of 4" in server.log
-    assert_whole(server.api, listed)
+    server = start_server(data_dir=copytree(released.data_dir, tmp_path / "data"), **mode)
+    if (released.commit, released.mode) == (SECOND, mode):
+        assert "Rebuilding" not in server.log
+        assert server.api.recognise(PROBES["portraits"], method="svm")["person"] == "portraits"
+    else:
+        assert "4 of 4" in server.log
+    assert_whole(server.api, released)
 
 
 @pytest.mark.parametrize("mode", MODES)
 def test_its_export(released, start_server, mode):
-    _, export, listed = released
     server = start_server(**mode)
-    done = server.command("import", export)
+    done = server.command("import", released.export)
     assert done.returncode == 0, done.stderr
-    assert_whole(server.api, listed)
+    assert_whole(server.api, released)
 
 
 @pytest.mark.parametrize("mode", MODES)

@@ -22,11 +22,13 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    """Our own warnings are errors, here and in every process that a test starts."""
+    # Our own warnings are errors, here and in every process that a test starts.
     for rule in f"error:::{sitecustomize.OUR_MODULES}", "ignore::ResourceWarning":
         config.addinivalue_line("filterwarnings", rule)
     folders = str(Path(sitecustomize.__file__).parent), os.environ.get("PYTHONPATH")
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
+    # Without bytecode, each of hundreds of processes would spend seconds compiling its imports.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @contextmanager

@@ -17,13 +17,13 @@ def clusters(counts):
 
 
 @pytest.mark.parametrize(
-    "counts", [[3, 5], [1, 4, 2], [1, 2, 3, 6] * 18, [300, 2, 280, 4]], ids=lambda c: len(c)
+    "counts", [[3, 5], [1, 4, 2], [1, 2, 3, 6] * 50, [300, 2, 280, 4]], ids=lambda c: len(c)
 )
 def test_each_margin_is_that_of_an_svm_trained_on_its_pair_alone(counts):
     images, labels, probes = clusters(counts)
     margins = train_one_against_one(images, counts).margins(probes[1])
     np.testing.assert_allclose(margins, -margins.T)
-    for first in range(0, len(counts), 9):
+    for first in range(0, len(counts), 45):
         for second in set(range(len(counts))) - {first}:
             pair = np.isin(labels, (first, second))
             alone = SVC(kernel="linear").fit(images[pair], labels[pair] == first)
@@ -31,7 +31,7 @@ def test_each_margin_is_that_of_an_svm_trained_on_its_pair_alone(counts):
             assert margins[first, second] == pytest.approx(expected, abs=5e-3)
 
 
-@pytest.mark.parametrize("counts", [[4], [1, 1], [1] * 70, [3] * 40], ids=lambda c: len(c))
+@pytest.mark.parametrize("counts", [[4], [1, 1], [1] * 70, [3] * 40, [4] * 130], ids=lambda c: len(c))
 def test_whoever_wins_the_most_duels_comes_first(counts):
     images, _, probes = clusters(counts)
     svms = train_one_against_one(images, counts)
@@ -61,6 +61,6 @@ def test_classes_that_overlap_get_the_soft_margin(seed):
 
 def test_progress_counts_up_to_its_total():
     reports = []
-    train_one_against_one(clusters([2] * 100)[0], [2] * 100, lambda *report: reports.append(report))
+    train_one_against_one(clusters([2] * 300)[0], [2] * 300, lambda *report: reports.append(report))
     assert len(reports) > 1
     assert reports == [(done, len(reports)) for done in range(1, len(reports) + 1)]

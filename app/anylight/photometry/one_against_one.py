@@ -15,7 +15,6 @@ Progress = Callable[[int, int], None]
 _PENALTY = 1.0
 """The SVM's C. With pixels near 1 no multiplier comes close to it, so the margin is hard."""
 _GROUP_IMAGES = 256
-_GROUP_CLASSES = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +61,7 @@ def train_one_against_one(
         multipliers=np.zeros((len(images), len(counts)), np.float32),
         biases=np.zeros((len(counts), len(counts)), np.float32),
     )
-    groups = svms.starts // _GROUP_IMAGES + np.arange(len(counts)) // _GROUP_CLASSES
+    groups = svms.starts // _GROUP_IMAGES
     rows = [np.flatnonzero(groups[labels] == group) for group in np.unique(groups)]
     batches = [np.concatenate(pair) for pair in combinations(rows, 2)] or rows
     for done, batch in enumerate(batches, 1):

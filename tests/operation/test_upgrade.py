@@ -72,7 +72,7 @@ def variables_for(tmp_path_factory):
     params=[
         pytest.param((FIRST, {}), id="first"),
         pytest.param((SECOND, {}), id="second"),
-        pytest.param((SECOND, {"model_dir": MODELS}), id="second-networks", marks=needs_networks),
+        pytest.param((SECOND, {"model_dir": MODELS}), id="second+networks", marks=needs_networks),
     ],
 )
 def released(request, variables_for, tmp_path_factory):
@@ -119,7 +119,8 @@ def test_its_database(released, start_server, tmp_path, mode):
         assert "Rebuilding" not in server.log
         assert server.api.recognise(PROBES["portraits"], method="svm")["person"] == "portraits"
     else:
-        assert "4 of 4" in server.log
+        people = sum(len(page["people"]) for page in released.listed)
+        assert f"{people} of {people} people" in server.log
     assert_whole(server.api, released)
 
 

@@ -31,7 +31,9 @@ def test_each_margin_is_that_of_an_svm_trained_on_its_pair_alone(counts):
             assert margins[first, second] == pytest.approx(expected, abs=5e-3)
 
 
-@pytest.mark.parametrize("counts", [[4], [1, 1], [1] * 70, [3] * 40, [4] * 130], ids=lambda c: len(c))
+@pytest.mark.parametrize(
+    "counts", [[4], [1, 1], [1] * 70, [3] * 40, [4] * 130], ids=lambda c: len(c)
+)
 def test_whoever_wins_the_most_duels_comes_first(counts):
     images, _, probes = clusters(counts)
     svms = train_one_against_one(images, counts)

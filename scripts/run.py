@@ -20,6 +20,7 @@ PROJECT, LOCK, VENV = ROOT / "pyproject.toml", ROOT / "requirements.lock", ROOT 
 VERSION = (ROOT / ".python-version").read_text("utf-8").strip()
 IN_A_VENV = "Scripts/python.exe" if os.name == "nt" else "bin/python"
 PYTHON = VENV / IN_A_VENV
+LINKS = os.name != "nt"
 
 TOOLS = {"test": "pytest", "benchmark": "scripts.benchmark"}
 
@@ -56,19 +57,22 @@ def is_on_version(python: Path) -> bool:
 
 def make_venv() -> None:
     """Have uv find or fetch that Python. An old `.venv` is kept until it has succeeded."""
+    if is_on_version(Path(sys.executable)):
+        venv.create(VENV, clear=True, symlinks=LINKS)
+        return
     with TemporaryDirectory() as folder:
         helper, trial = Path(folder, "helper"), Path(folder, "trial")
-        venv.create(helper, with_pip=True, symlinks=os.name != "nt")
+        venv.create(helper, with_pip=True, symlinks=LINKS)
         pip_install(helper / IN_A_VENV, "uv")
-        # This Python may be off the PATH. A free-threaded build would lack wheels.
-        wanted = sys.executable if is_on_version(Path(sys.executable)) else f"cpython@{VERSION}+gil"
-        uv_venv: list[str | Path] = [helper / IN_A_VENV, "-m", "uv", "venv", "-q", "-p", wanted]
-        if subprocess.run([*uv_venv, trial], cwd=ROOT, capture_output=True).returncode:
+        options = "--quiet", "--no-cache", "--python", f"cpython@{VERSION}"
+        uv_venv: list[str | Path] = [helper / IN_A_VENV, "-m", "uv", "venv", *options]
+        if subprocess.run([*uv_venv, trial], cwd=ROOT).returncode:
             sys.exit(
-                f"Python {VERSION} was not found and could not be fetched, so install it "
-                f"from python.org or your system's packages, with python{VERSION} on PATH."
+                f"Python {VERSION} could not be found or fetched, so install it from python.org "
+                f"or your system's packages, and run this script with python{VERSION}."
             )
-        step(*uv_venv, "--clear", VENV)
+        # Without --force, uv refuses to clear a .venv that was left half made.
+        step(*uv_venv, "--clear", "--force", VENV)
 
 
 def install(extras: list[str], with_tools: bool) -> None:
@@ -82,7 +86,7 @@ def install(extras: list[str], with_tools: bool) -> None:
     print(f"Installing into {VENV}. The first time takes a minute or two.", file=sys.stderr)
     if not on_version:
         make_venv()
-    # uv leaves pip out of a venv, whether this script or the user made it.
+    # A venv may lack pip, whether this script or the user made it.
     step(PYTHON, "-m", "ensurepip", "--default-pip")
     package = f".[{','.join(extras)}]" if extras else "."
     pip_install(PYTHON, "--editable", package, *["--group=dev"] * with_tools)

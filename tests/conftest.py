@@ -1,6 +1,10 @@
+import json
 import os
+import ssl
+import threading
 import uuid
 from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -129,3 +133,31 @@ def database_url(request, tmp_path):
     if request.param == "postgres":
         return request.getfixturevalue("postgres_url")
     return f"sqlite:///{tmp_path / 'anylight.db'}"
+
+
+@pytest.fixture
+def web():
+    """Serve `answer(request)` on loopback, with TLS if given a certificate. Give the address."""
+    servers = []
+
+    def serve(answer, certificate=None):
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                answer(self)
+
+            def do_POST(self):
+                self.json = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                self.send_response(answer(self))
+                self.end_headers()
+
+        servers.append(server := ThreadingHTTPServer(("127.0.0.1", 0), Handler))
+        if certificate:
+            certificate.configure_cert(context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
+            server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        return f"{'https' if certificate else 'http'}://127.0.0.1:{server.server_port}"
+
+    yield serve
+    for server in servers:
+        server.shutdown()
+        server.server_close()

@@ -129,12 +129,19 @@ def programs(newer_python, checkout, tmp_path, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("programs")
-def test_without_the_right_python_one_sentence_says_what_to_install(checkout):
+def test_if_the_right_python_cannot_be_fetched_one_sentence_says_what_to_install(
+    checkout, web, monkeypatch
+):
+    asked = []
+    mirror = web(lambda request: asked.append(request.path) or request.send_error(404))
+    monkeypatch.setenv("UV_PYTHON_INSTALL_MIRROR", mirror)
+    monkeypatch.delenv("UV_PYTHON_DOWNLOADS")
     line = ["python3", checkout / "scripts/run.py", "serve"]
     done = subprocess.run(line, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (1, "")
     assert "Traceback" not in done.stderr
-    assert done.stderr.splitlines()[-1].startswith(f"Python {VERSION} was not found")
+    assert done.stderr.splitlines()[-1].startswith(f"Python {VERSION} could not be found")
+    assert f"/cpython-{VERSION}." in asked[0]
     assert (checkout / ".venv/left-over").exists()
 
 
@@ -143,6 +150,7 @@ def test_the_readme_commands_install_once_from_the_lock_and_leave_nothing_to_com
     programs, checkout, try_out
 ):
     (programs / f"python{VERSION}").symlink_to(Path(sys.executable).resolve())
+    (checkout / ".venv/pyvenv.cfg").unlink()  # An interrupted removal can leave it so.
     command, installed = ("python3", checkout / "scripts/run.py"), checkout / ".venv/bin"
     assert "Installing" in run(*command, "--help").stderr
     assert "Installing" not in run(*command, "--help").stderr

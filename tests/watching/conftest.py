@@ -1,7 +1,5 @@
 import json
 import subprocess
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -54,28 +52,3 @@ def watch(tmp_path_factory):
     for one in started:
         one.process.kill()
         one.process.wait()
-
-
-@pytest.fixture
-def web():
-    """Serve `answer(request)` on loopback, and give the address."""
-    servers = []
-
-    def serve(answer):
-        class Handler(BaseHTTPRequestHandler):
-            def do_GET(self):
-                answer(self)
-
-            def do_POST(self):
-                self.json = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                self.send_response(answer(self))
-                self.end_headers()
-
-        servers.append(server := ThreadingHTTPServer(("127.0.0.1", 0), Handler))
-        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        return f"http://127.0.0.1:{server.server_port}"
-
-    yield serve
-    for server in servers:
-        server.shutdown()
-        server.server_close()

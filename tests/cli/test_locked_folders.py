@@ -19,13 +19,13 @@ def anylight(server, tmp_path):
     """Run a command that permissions bind, which they do not by default for root."""
     bound = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.geteuid() == 0)
 
-    def run(*arguments, **variables):
+    def run(*arguments, status=1, **variables):
         env = server.env | {"ANYLIGHT_URL": server.url} | variables
         line = [*bound, *COMMAND, *arguments]
         done = subprocess.run(
             line, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=PATIENCE
         )
-        assert done.returncode == 1, done.stderr
+        assert done.returncode == status, done.stderr
         return done.stderr.splitlines()
 
     return run
@@ -80,6 +80,18 @@ def test_evaluate_names_the_cause(anylight, lock, folder, mode, options, named):
     lock(folder, mode)
     said = anylight("evaluate", "people", *options)
     assert said == [f"{named} cannot be read: Permission denied."]
+
+
+@pytest.mark.parametrize(
+    "command", ["enroll", "recognize", "clean", "compare people/ada/1.png", "evaluate"]
+)
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [("vault/inner", "cannot be read: Permission denied"), ("nothing", "does not exist")],
+)
+def test_an_argument_is_refused_for_its_true_cause(anylight, lock, command, path, cause):
+    lock("vault", SHUT)
+    assert anylight(*command.split(), path, status=2)[-1].endswith(f"'{path}' {cause}.")
 
 
 def test_no_empty_database_takes_the_place_of_a_locked_one(anylight, lock, tmp_path):

@@ -7,6 +7,7 @@ import secrets
 import tempfile
 from contextlib import suppress
 
+from anylight import paths
 from anylight.settings import Settings
 
 COMMAND = "`anylight key` (in the container: `docker compose exec anylight anylight key`)"
@@ -31,7 +32,7 @@ def api_key(settings: Settings) -> str:
     if settings.api_key:
         return settings.api_key.get_secret_value()
     file = settings.key_file
-    if not file.exists():
+    if not paths.exists(file):
         settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Linked into place once whole: of processes that race, all end with the same key.
         with tempfile.NamedTemporaryFile("w", dir=settings.data_dir) as draft:

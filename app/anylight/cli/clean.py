@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from anylight.cli import remote
+from anylight.cli.arguments import existing
 from anylight.cli.terminal import Exit, counted, fail, say, table
 
 if TYPE_CHECKING:
@@ -15,7 +16,9 @@ _VIEWS = ("input", "projection", "cleaned", "noise_mask")
 
 
 def clean(
-    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, description="A picture.")],
+    file: Annotated[
+        Path, typer.Argument(callback=existing, dir_okay=False, description="A picture.")
+    ],
     output: Annotated[
         Path, typer.Option("--output", "-o", dir_okay=False, description="The PNG to write.")
     ],

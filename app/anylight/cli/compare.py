@@ -6,9 +6,12 @@ from typing import Annotated
 import typer
 
 from anylight.cli import remote
+from anylight.cli.arguments import existing
 from anylight.cli.terminal import Exit, fail, rounded_down, say
 
-Picture = Annotated[Path, typer.Argument(exists=True, dir_okay=False, description="A picture.")]
+Picture = Annotated[
+    Path, typer.Argument(callback=existing, dir_okay=False, description="A picture.")
+]
 WhichFace = Annotated[
     int | None,
     typer.Option(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from anylight.cli import remote
+from anylight.cli.arguments import existing
 from anylight.cli.folders import Survey
 from anylight.cli.terminal import Exit, counted, fail, progress_bar, say, warn
 
@@ -23,7 +24,7 @@ def enroll(
     paths: Annotated[
         list[Path],
         typer.Argument(
-            exists=True,
+            callback=existing,
             metavar="FOLDER",
             description=(
                 "Holds a folder for each person. With --person: their photos, or their folder."

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from anylight.cli import terminal
+from anylight.cli.arguments import existing
 from anylight.cli.environment import load_settings, require
 from anylight.cli.terminal import Exit, fail
 from anylight.paths import is_dir
@@ -33,7 +34,9 @@ def _list_protocols(wanted: bool) -> None:
 def evaluate(
     folder: Annotated[
         Path,
-        typer.Argument(exists=True, file_okay=False, description="Holds a folder for each person."),
+        typer.Argument(
+            callback=existing, file_okay=False, description="Holds a folder for each person."
+        ),
     ],
     protocol: Annotated[
         list[str] | None,
@@ -73,7 +76,9 @@ def evaluate(
     ] = 0,
     covers: Annotated[
         Path | None,
-        typer.Option(exists=True, file_okay=False, description="Photos without faces, for cover."),
+        typer.Option(
+            callback=existing, file_okay=False, description="Photos without faces, for cover."
+        ),
     ] = None,
     plot: Annotated[
         Path | None,

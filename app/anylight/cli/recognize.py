@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from anylight.cli import remote
+from anylight.cli.arguments import existing
 from anylight.cli.folders import Survey
 from anylight.cli.terminal import Exit, progress_bar, rounded_down, table, warn
 
@@ -19,7 +20,9 @@ if TYPE_CHECKING:
 def recognize(
     paths: Annotated[
         list[Path],
-        typer.Argument(exists=True, metavar="FILE", description="Pictures, or folders of them."),
+        typer.Argument(
+            callback=existing, metavar="FILE", description="Pictures, or folders of them."
+        ),
     ],
     method: Annotated[
         Literal["fused", "embedding", "relit", "pa_ransac", "svm"] | None,

@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager, suppress
 import av
 import cv2
 import pytest
+import trustme
 
 from anylight.watching.frames import jpeg
 from anylight.watching.live import open_source
@@ -56,10 +57,10 @@ def motion_jpeg(picture):
 
 
 @contextmanager
-def rtsp_camera(folder, port, picture):
+def rtsp_camera(folder, port, picture, settings=""):
     if not (shutil.which("mediamtx") or os.environ.get("CI")):
         pytest.skip("needs mediamtx")
-    (folder / "camera.yml").write_text(CONFIGURATION.format(port=port))
+    (folder / "camera.yml").write_text(CONFIGURATION.format(port=port) + settings)
     stop = threading.Event()
 
     def publish():
@@ -104,6 +105,22 @@ def test_an_rtsp_stream_that_is_cut_and_restored(house, watch, tmp_path):
     assert "refused the user name or the password" in refused.log
     assert "s3cret" not in running.log + refused.log + str(running.visits)
     assert running.visits[0]["start"] == pytest.approx(time.time(), abs=10 * PATIENCE)
+
+
+@pytest.mark.slow
+def test_a_camera_with_a_certificate_of_its_own_needs_insecure(house, watch, tmp_path):
+    own = trustme.CA().issue_cert("camera.invalid")
+    own.private_key_and_cert_chain_pem.write_to_path(tmp_path / "own.pem")
+    address = f"127.0.0.1:{free_port()}"
+    settings = f"rtspEncryption: optional\nrtspsAddress: {address}\n"
+    settings += "rtspServerKey: own.pem\nrtspServerCert: own.pem\n"
+    with rtsp_camera(tmp_path, free_port(), scene((1, 100)), settings):
+        trusting = watch(house, f"rtsps://admin:s3cret@{address}/door", "--insecure")
+        trusting.wait_until(lambda: trusting.people == ["ada"])
+        wary = watch(house, f"rtsps://admin:s3cret@{address}/door")
+        wary.wait_until(lambda: "or add --insecure" in wary.log)
+    assert wary.people == []
+    assert "s3cret" not in wary.log
 
 
 @pytest.mark.slow

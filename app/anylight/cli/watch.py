@@ -47,6 +47,12 @@ def watch(
     min_confidence: Annotated[
         float, typer.Option(ge=0.99, le=1, description="Below this, a visit is unknown.")
     ] = 0.99,
+    insecure: Annotated[
+        bool,
+        typer.Option(
+            "--insecure", description="Take any certificate from an rtsps or https stream."
+        ),
+    ] = False,
     collection: remote.Collection = "default",
     url: remote.Url = None,
 ) -> None:
@@ -74,7 +80,7 @@ def watch(
         client = stack.enter_context(remote.connect(url, collection))
         video = watcher = None
         try:
-            video = open_source(source, warn)
+            video = open_source(source, warn, insecure=insecure)
             stack.enter_context(closing(video.frames))
             if not video.live:
                 _check_the_server(client)

@@ -6,9 +6,8 @@ from uuid import UUID
 import httpx2
 from pydantic import BaseModel, ValidationError
 
-from anylight.client.connection import address_of, header_safe
+from anylight.client.connection import address_of, header_safe, transport_for
 from anylight.client.errors import Problem, Unreachable
-from anylight.settings import is_loopback
 
 _PAGE = 1000
 _SECONDS = 60
@@ -43,7 +42,7 @@ class CompreFace:
             base_url=f"{str(address).rstrip('/')}/api/v1/recognition",
             headers={"x-api-key": header_safe(key)},
             timeout=_SECONDS,
-            trust_env=not is_loopback(address.host),
+            transport=transport_for(address),
         )
 
     def close(self) -> None:

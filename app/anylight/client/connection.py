@@ -22,16 +22,14 @@ _PASSING = ("overloaded", "database_busy")
 class Connection:
     def __init__(self, url: str, key: str | None, timeout: float) -> None:
         address = address_of(url)
-        local = is_loopback(address.host)
-        self._home = Home() if local and key is None else None
+        self._home = Home() if is_loopback(address.host) and key is None else None
         key = header_safe(key or "")
         self.url = str(address.copy_with(userinfo=b"")).rstrip("/")
         self._timeout = timeout
         self._http = httpx2.Client(
             base_url=address,
             headers={_KEY_HEADER: key} if key else {},
-            # HTTP_PROXY would send the key and faces meant for this machine to another.
-            trust_env=not local,
+            transport=transport_for(address),
         )
 
     def close(self) -> None:
@@ -114,6 +112,14 @@ def address_of(url: str) -> httpx2.URL:
         raise fault
     # As copied from the console's address bar, it ends in a collection and a page.
     return address.copy_with(query=None, fragment=None)
+
+
+def transport_for(address: httpx2.URL) -> httpx2.HTTPTransport | None:
+    """Go straight to loopback, as HTTP_PROXY would send its keys and faces to another machine."""
+    if not is_loopback(address.host):
+        return None
+    # Plain HTTP should not fail over an SSL_CERT_FILE that is out of date.
+    return httpx2.HTTPTransport(trust_env=address.scheme == "https")
 
 
 def header_safe(key: str) -> str:

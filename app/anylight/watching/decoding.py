@@ -3,6 +3,8 @@
 No error repeats the address, since a password may be anywhere in it.
 """
 
+import errno
+import ssl
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,6 +24,10 @@ _SILENCE = 10
 _USUAL_RATE = 25
 # Over UDP, a lost packet smears every face until the next key frame.
 _STREAM_OPTIONS = {"rtsp_transport": "tcp", "analyzeduration": "1000000"}
+_UNTRUSTED = (
+    "The secure connection failed, most likely because the camera's certificate is not trusted. "
+    "Name its authority in SSL_CERT_FILE, or add --insecure."
+)
 
 
 class SourceError(Exception):
@@ -41,22 +47,33 @@ class Video:
     """A file's length, if it says."""
 
 
-def open_video(source: str) -> Video:
+def open_video(source: str, *, insecure: bool = False) -> Video:
+    """If `insecure`, a stream's certificate is not checked."""
     if source.isascii() and source.isdigit():
         return _camera(int(source))
     scheme, is_url, rest = source.partition("://")
     if is_url:
-        return _stream(scheme.lower(), rest)
+        return _stream(scheme.lower(), rest, insecure)
     with _translated(SourceError):
         # Given a Path, FFmpeg takes no part of the name for a protocol or a pattern.
         return _video(av.open(Path(source)), live=False)
 
 
-def _stream(scheme: str, rest: str) -> Video:
+def _stream(scheme: str, rest: str, insecure: bool) -> Video:
     if scheme not in _SCHEMES:
         raise SourceError(f"A stream's address must begin with one of {', '.join(_SCHEMES)}.")
+    options = _STREAM_OPTIONS | {"tls_verify": "0" if insecure else "1"}
+    # PyAV's wheels look for the system's certificates only where Red Hat keeps them.
+    if authorities := ssl.get_default_verify_paths().cafile:
+        options["ca_file"] = authorities
     with _translated(SourceAway):
-        container = av.open(f"{scheme}://{rest}", options=_STREAM_OPTIONS, timeout=_SILENCE)
+        try:
+            container = av.open(f"{scheme}://{rest}", options=options, timeout=_SILENCE)
+        except av.FFmpegError as error:
+            # FFmpeg has no error of its own for a certificate that it refuses.
+            if error.errno == errno.EIO and scheme.endswith("s") and not insecure:
+                raise SourceAway(_UNTRUSTED) from None
+            raise
     # A file on a web server has a length, and a camera has none.
     return _video(container, live=scheme.startswith("rtsp") or not container.duration)
 

@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import closing
+from functools import partial
 
 from anylight.watching.decoding import SourceAway, SourceError, Video, open_video
 from anylight.watching.frames import Frame
@@ -14,22 +15,23 @@ _TICK = 1.5
 """Seconds without a frame, after which the time alone is passed on."""
 
 
-def open_source(source: str, tell: Callable[[str], None]) -> Video:
+def open_source(source: str, tell: Callable[[str], None], *, insecure: bool = False) -> Video:
     """A stream that does not answer yet is waited for, since a camera may start after us."""
     outage = Outage("The camera is back.", tell)
+    connect = partial(open_video, source, insecure=insecure)
     while True:
         try:
-            video = open_video(source)
+            video = connect()
         except SourceAway as error:
             time.sleep(outage.failed(str(error)))
         else:
             outage.over()
-            return Video(_Live(source, outage).frames(video), live=True) if video.live else video
+            return Video(_Live(connect, outage).frames(video), live=True) if video.live else video
 
 
 class _Live:
-    def __init__(self, source: str, outage: Outage) -> None:
-        self._source = source
+    def __init__(self, connect: Callable[[], Video], outage: Outage) -> None:
+        self._connect = connect
         self._outage = outage
         self._newest: deque[Frame] = deque(maxlen=1)
         self._arrived = threading.Condition()
@@ -55,7 +57,7 @@ class _Live:
         video: Video | None = first
         while not self._stopping.is_set():
             try:
-                self._pass_on(video or open_video(self._source))
+                self._pass_on(video or self._connect())
                 cause = "The stream ended."
             except SourceError as error:
                 cause = str(error)

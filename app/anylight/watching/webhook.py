@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 
 import httpx2
 
-from anylight.settings import is_loopback
+from anylight.client.connection import transport_for
 
 _BACKLOG = 1000
 _TIMEOUT = 10
@@ -45,7 +45,7 @@ class Webhook:
             self._tell("The webhook is too slow, so the last visits were not sent.")
 
     def _work(self) -> None:
-        with httpx2.Client(timeout=_TIMEOUT, trust_env=not is_loopback(self._url.host)) as http:
+        with httpx2.Client(timeout=_TIMEOUT, transport=transport_for(self._url)) as http:
             while (report := self._backlog.get()) is not None:
                 if cause := self._deliver(http, report):
                     self._tell(f"The webhook did not take visit {report['visit']}: {cause}.")
@@ -56,7 +56,9 @@ class Webhook:
             time.sleep(wait)
             try:
                 response = http.post(self._url, json=report)
-            except httpx2.ConnectError, httpx2.ConnectTimeout:
+            except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
+                if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                    return "its certificate is not trusted, so name its authority in SSL_CERT_FILE"
                 cause = "nothing answers at its address"
                 continue
             except httpx2.RequestError:

@@ -58,7 +58,7 @@ def is_on_version(python: Path) -> bool:
 def make_venv() -> None:
     """Have uv find or fetch that Python. An old `.venv` is kept until it has succeeded."""
     if is_on_version(Path(sys.executable)):
-        venv.create(VENV, clear=True, symlinks=LINKS)
+        venv.create(VENV.resolve(), clear=True, symlinks=LINKS)
         return
     with TemporaryDirectory() as folder:
         helper, trial = Path(folder, "helper"), Path(folder, "trial")

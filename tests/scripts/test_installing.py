@@ -102,6 +102,15 @@ def test_an_installed_package_needs_no_checkout(checkout, try_out, package_of):
         assert (done.returncode, f"pip install '.[{extra}]'" in done.stderr) == (1, True)
 
 
+def test_the_right_python_rebuilds_a_linked_venv_where_it_lies(checkout, tmp_path):
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    (elsewhere / "left-over").touch()
+    (checkout / ".venv").symlink_to(elsewhere)
+    run(sys.executable, "-c", "import run; run.make_venv()", cwd=checkout / "scripts")
+    assert run(elsewhere / "bin/python", "--version").stdout.startswith(f"Python {VERSION}.")
+    assert not (elsewhere / "left-over").exists()
+
+
 @pytest.fixture
 def newer_python():
     """A Python that is too new for the dependencies, as users have."""

@@ -123,6 +123,16 @@ def test_a_camera_with_a_certificate_of_its_own_needs_insecure(house, watch, tmp
     assert "s3cret" not in wary.log
 
 
+def test_it_can_be_stopped_while_it_waits_for_a_silent_camera(house, watch):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        silent.settimeout(PATIENCE)
+        running = watch(house, f"rtsp://127.0.0.1:{silent.getsockname()[1]}/door")
+        with silent.accept()[0] as connection:
+            assert connection.recv(7) == b"OPTIONS"
+            running.process.terminate()
+            assert running.ended().log == ""
+
+
 @pytest.mark.slow
 def test_a_server_that_goes_away_is_waited_for(start_server, watch, web):
     server = start_server("--port", free_port())

@@ -4,6 +4,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator
+from concurrent.futures import Future
 from contextlib import closing
 from functools import partial
 
@@ -21,12 +22,27 @@ def open_source(source: str, tell: Callable[[str], None], *, insecure: bool = Fa
     connect = partial(open_video, source, insecure=insecure)
     while True:
         try:
-            video = connect()
+            video = _interruptibly(connect)
         except SourceAway as error:
             time.sleep(outage.failed(str(error)))
         else:
             outage.over()
             return Video(_Live(connect, outage).frames(video), live=True) if video.live else video
+
+
+def _interruptibly(connect: Callable[[], Video]) -> Video:
+    """PyAV swallows a Ctrl-C that comes while it connects, so another thread does that."""
+    video: Future[Video] = Future()
+
+    def work() -> None:
+        try:
+            video.set_result(connect())
+        except Exception as error:
+            video.set_exception(error)
+
+    # An executor's thread would hold up the exit.
+    threading.Thread(target=work, name="connect", daemon=True).start()
+    return video.result()
 
 
 class _Live:

@@ -12,8 +12,11 @@ RUN NUMBA_CACHE_DIR=/var/cache/anylight /opt/anylight/bin/python scripts/compile
 
 FROM ${BASE}
 # HTTPS to the model hub, a webhook or a server is checked against the system's certificates.
+# FFmpeg looks for them under the linked name.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends ca-certificates \
+    && mkdir -p /etc/pki/tls \
+    && ln -s /etc/ssl/certs/ca-certificates.crt /etc/pki/tls/cert.pem \
     && rm -r /var/lib/apt/lists/*
 RUN useradd --uid 10001 --user-group --create-home anylight \
     && install -d -o anylight -g anylight -m 700 /data

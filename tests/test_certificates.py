@@ -1,6 +1,8 @@
 """Whatever calls out over TLS refuses a certificate, until SSL_CERT_FILE names its authority."""
 
+import socket
 from contextlib import closing
+from functools import partial
 
 import pytest
 import trustme
@@ -51,6 +53,16 @@ def test_plain_http_on_this_machine_needs_no_authority(web, monkeypatch, tmp_pat
         assert client.collections() == []
 
 
+@pytest.mark.parametrize(
+    "make", [Client, partial(CompreFace, key="key"), partial(Webhook, tell=print)]
+)
+@pytest.mark.parametrize("file", ["gone.pem", __file__], ids=["missing", "not PEM"])
+def test_a_wrong_file_of_authorities_is_refused_at_once(make, file, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", file)
+    with pytest.raises(ValueError, match="SSL_CERT_FILE names no file of certificates"):
+        make("https://127.0.0.1")
+
+
 def test_a_webhook(web, trust):
     received, told = [], []
     url = web(lambda request: received.append(request.json) or 200, CERTIFICATE)
@@ -68,10 +80,26 @@ def test_a_webhook(web, trust):
 def test_a_stream(web, trust, tmp_path):
     answer = sending(write_video(tmp_path / "a.mkv", [scene()] * 6).read_bytes())
     url, misnamed = web(answer, CERTIFICATE), web(answer, AUTHORITY.issue_cert("camera.invalid"))
-    with pytest.raises(SourceAway, match="SSL_CERT_FILE, or add --insecure"):
+    with pytest.raises(SourceAway, match=r"not trusted.*SSL_CERT_FILE.*--insecure"):
         open_video(url)
     assert len(list(open_video(misnamed, insecure=True).frames)) == 6
     trust()
     assert len(list(open_video(url).frames)) == 6
     with pytest.raises(SourceAway, match="certificate"):
         open_video(misnamed)
+
+
+def test_hls_says_which_authorities_its_segments_need(web, tmp_path):
+    video = write_video(tmp_path / "a.ts", [scene()] * 6).read_bytes()
+    segment = f"{web(sending(video), CERTIFICATE)}/a.ts"
+    playlist = f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{segment}\n#EXT-X-ENDLIST\n"
+    with pytest.raises(SourceAway, match=r"not trusted.*/etc/pki/tls/cert\.pem"):
+        open_video(f"{web(sending(playlist.encode()), CERTIFICATE)}/a.m3u8", insecure=True)
+
+
+@pytest.mark.parametrize("scheme", ["https", "rtsps"])
+def test_a_silent_camera_is_not_blamed_on_its_certificate(scheme, monkeypatch):
+    monkeypatch.setattr("anylight.watching.decoding._SILENCE", 0.2)
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(SourceAway) as caught:
+        open_video(f"{scheme}://127.0.0.1:{silent.getsockname()[1]}/door")
+    assert "certificate" not in str(caught.value)

@@ -50,7 +50,7 @@ def watch(
     insecure: Annotated[
         bool,
         typer.Option(
-            "--insecure", description="Take any certificate from an rtsps or https stream."
+            "--insecure", description="Take any certificate from a camera, except for HLS."
         ),
     ] = False,
     collection: remote.Collection = "default",

@@ -6,7 +6,7 @@ from uuid import UUID
 import httpx2
 from pydantic import BaseModel, ValidationError
 
-from anylight.client.connection import address_of, header_safe, transport_for
+from anylight.client.connection import address_of, header_safe, http_client
 from anylight.client.errors import Problem, Unreachable
 
 _PAGE = 1000
@@ -38,11 +38,11 @@ class CompreFace:
     def __init__(self, url: str, key: str) -> None:
         address = address_of(url)
         self.url = str(address.copy_with(userinfo=b"")).rstrip("/")
-        self._http = httpx2.Client(
+        self._http = http_client(
+            address,
             base_url=f"{str(address).rstrip('/')}/api/v1/recognition",
             headers={"x-api-key": header_safe(key)},
             timeout=_SECONDS,
-            transport=transport_for(address),
         )
 
     def close(self) -> None:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 import httpx2
 from pydantic import ValidationError
@@ -26,10 +27,8 @@ class Connection:
         key = header_safe(key or "")
         self.url = str(address.copy_with(userinfo=b"")).rstrip("/")
         self._timeout = timeout
-        self._http = httpx2.Client(
-            base_url=address,
-            headers={_KEY_HEADER: key} if key else {},
-            transport=transport_for(address),
+        self._http = http_client(
+            address, base_url=address, headers={_KEY_HEADER: key} if key else {}
         )
 
     def close(self) -> None:
@@ -114,12 +113,15 @@ def address_of(url: str) -> httpx2.URL:
     return address.copy_with(query=None, fragment=None)
 
 
-def transport_for(address: httpx2.URL) -> httpx2.HTTPTransport | None:
-    """Go straight to loopback, as HTTP_PROXY would send its keys and faces to another machine."""
-    if not is_loopback(address.host):
-        return None
-    # Plain HTTP should not fail over an SSL_CERT_FILE that is out of date.
-    return httpx2.HTTPTransport(trust_env=address.scheme == "https")
+def http_client(address: httpx2.URL, **options: Any) -> httpx2.Client:
+    # HTTP_PROXY would send the keys and faces meant for this machine to another.
+    local = is_loopback(address.host)
+    try:
+        # Plain HTTP has no use for SSL_CERT_FILE, and should not fail over it.
+        authorities = httpx2.create_ssl_context(trust_env=address.scheme == "https")
+    except OSError as error:
+        raise ValueError(f"SSL_CERT_FILE names no file of certificates ({error}).") from None
+    return httpx2.Client(verify=authorities, trust_env=not local, **options)
 
 
 def header_safe(key: str) -> str:

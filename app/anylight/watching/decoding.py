@@ -3,7 +3,6 @@
 No error repeats the address, since a password may be anywhere in it.
 """
 
-import errno
 import ssl
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
@@ -24,10 +23,6 @@ _SILENCE = 10
 _USUAL_RATE = 25
 # Over UDP, a lost packet smears every face until the next key frame.
 _STREAM_OPTIONS = {"rtsp_transport": "tcp", "analyzeduration": "1000000"}
-_UNTRUSTED = (
-    "The secure connection failed, most likely because the camera's certificate is not trusted. "
-    "Name its authority in SSL_CERT_FILE, or add --insecure."
-)
 
 
 class SourceError(Exception):
@@ -66,14 +61,8 @@ def _stream(scheme: str, rest: str, insecure: bool) -> Video:
     # PyAV's wheels look for the system's certificates only where Red Hat keeps them.
     if authorities := ssl.get_default_verify_paths().cafile:
         options["ca_file"] = authorities
-    with _translated(SourceAway):
-        try:
-            container = av.open(f"{scheme}://{rest}", options=options, timeout=_SILENCE)
-        except av.FFmpegError as error:
-            # FFmpeg has no error of its own for a certificate that it refuses.
-            if error.errno == errno.EIO and scheme.endswith("s") and not insecure:
-                raise SourceAway(_UNTRUSTED) from None
-            raise
+    with _translated(SourceAway), _naming_a_refused_certificate():
+        container = av.open(f"{scheme}://{rest}", options=options, timeout=_SILENCE)
     # A file on a web server has a length, and a camera has none.
     return _video(container, live=scheme.startswith("rtsp") or not container.duration)
 
@@ -124,6 +113,26 @@ def _camera(number: int) -> Video:
             capture.release()
 
     return Video(frames(), live=True)
+
+
+@contextmanager
+def _naming_a_refused_certificate() -> Iterator[None]:
+    """FFmpeg says so only in its log, which is otherwise off, as it can hold the address."""
+    av.logging.set_skip_repeated(False)
+    with av.logging.Capture(local=False) as log:
+        av.logging.set_level(av.logging.ERROR)
+        try:
+            yield
+        except av.FFmpegError:
+            if not any(part == "tls" and "certificate" in text for _, part, text in log):
+                raise
+            if any(part == "hls" for _, part, _ in log):
+                remedy = "FFmpeg checks HLS against /etc/pki/tls/cert.pem alone, so prefer RTSP."
+            else:
+                remedy = "Check that SSL_CERT_FILE names its authority, or add --insecure."
+            raise SourceAway(f"The camera's certificate is not trusted. {remedy}") from None
+        finally:
+            av.logging.set_level(None)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 
 import httpx2
 
-from anylight.client.connection import transport_for
+from anylight.client.connection import http_client
 
 _BACKLOG = 1000
 _TIMEOUT = 10
@@ -27,6 +27,7 @@ class Webhook:
             raise fault from None
         if self._url.scheme not in ("http", "https") or not self._url.host:
             raise fault
+        self._http = http_client(self._url, timeout=_TIMEOUT)
         self._tell = tell
         self._backlog: queue.SimpleQueue[Mapping[str, object] | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._work, name="webhook", daemon=True)
@@ -45,17 +46,17 @@ class Webhook:
             self._tell("The webhook is too slow, so the last visits were not sent.")
 
     def _work(self) -> None:
-        with httpx2.Client(timeout=_TIMEOUT, transport=transport_for(self._url)) as http:
+        with self._http:
             while (report := self._backlog.get()) is not None:
-                if cause := self._deliver(http, report):
+                if cause := self._deliver(report):
                     self._tell(f"The webhook did not take visit {report['visit']}: {cause}.")
 
-    def _deliver(self, http: httpx2.Client, report: Mapping[str, object]) -> str | None:
+    def _deliver(self, report: Mapping[str, object]) -> str | None:
         """Why it failed, if it did. What may have arrived is not sent again."""
         for wait in (0, *_WAITS):
             time.sleep(wait)
             try:
-                response = http.post(self._url, json=report)
+                response = self._http.post(self._url, json=report)
             except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
                 if "CERTIFICATE_VERIFY_FAILED" in str(error):
                     return "its certificate is not trusted, so name its authority in SSL_CERT_FILE"

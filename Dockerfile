@@ -1,4 +1,4 @@
-ARG BASE=python:3.14-slim
+ARG BASE=python:3.15-slim
 
 FROM ${BASE} AS build
 ARG EXTRAS=postgres

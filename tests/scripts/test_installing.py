@@ -112,22 +112,22 @@ def test_the_right_python_rebuilds_a_linked_venv_where_it_lies(checkout, tmp_pat
 
 
 @pytest.fixture
-def newer_python():
-    """A Python that is too new for the dependencies, as users have."""
-    line = [find_uv_bin(), "python", "find", "--system", "--no-project", f">{VERSION}.999"]
+def older_python():
+    """A Python that is too old for the project, and enough for the script that installs it."""
+    line = [find_uv_bin(), "python", "find", "--system", "--no-project", f">=3.11,<{VERSION}"]
     found = subprocess.run(line, capture_output=True, text=True)
     if found.returncode and not os.environ.get("CI"):
-        pytest.skip(f"needs a Python newer than {VERSION}")
+        pytest.skip(f"needs a Python older than {VERSION}")
     assert found.returncode == 0, found.stderr
     # What was found may be a version manager's shim.
     return Path(run(found.stdout.strip(), "-c", "import sys; print(sys.executable)").stdout.strip())
 
 
 @pytest.fixture
-def programs(newer_python, checkout, tmp_path, monkeypatch):
+def programs(older_python, checkout, tmp_path, monkeypatch):
     """The only folder on PATH. It has that Python as `python3`, which has made a `.venv` too."""
     (folder := tmp_path / "bin").mkdir()
-    (folder / "python3").symlink_to(newer_python)
+    (folder / "python3").symlink_to(older_python)
     monkeypatch.setenv("PATH", str(folder))
     monkeypatch.setenv("UV_PYTHON_INSTALL_DIR", str(tmp_path / "fetched"))
     monkeypatch.setenv("UV_PYTHON_DOWNLOADS", "never")

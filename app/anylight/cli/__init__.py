@@ -1,4 +1,4 @@
-"""The `anylight` command. Heavy imports stay inside the commands, so that `--help` is instant."""
+"""The `anylight` command. Its heavy imports are lazy, so that `--help` is instant."""
 
 import typer
 

@@ -1,16 +1,17 @@
 """`anylight clean`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from anylight.cli import remote
 from anylight.cli.arguments import existing
 from anylight.cli.terminal import Exit, counted, fail, say, table
-
-if TYPE_CHECKING:
-    from anylight.client.replies import Cleaning
+lazy from anylight.client import Problem
+lazy from anylight.client.files import named_bytes
+lazy from anylight.client.replies import Cleaning
+lazy from anylight.imaging.views import panel_of
 
 _VIEWS = ("input", "projection", "cleaned", "noise_mask")
 
@@ -50,9 +51,6 @@ def clean(
     url: remote.Url = None,
 ) -> None:
     """Find and remove the noise on a face or a part. It draws four views, and lists the regions."""
-    from anylight.client import Problem
-    from anylight.client.files import named_bytes
-
     if output.suffix.lower() != ".png":
         fail(f"The output is a PNG, so its name must end with .png, not {output}.", Exit.USAGE)
     if output.exists() and output.samefile(file):
@@ -77,8 +75,6 @@ def clean(
 
 def _panel(found: Cleaning) -> bytes:
     """As the server draws it, from the one reply."""
-    from anylight.imaging.views import panel_of
-
     return panel_of([getattr(found, name) for name in _VIEWS])
 
 

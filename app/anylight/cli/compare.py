@@ -8,6 +8,7 @@ import typer
 from anylight.cli import remote
 from anylight.cli.arguments import existing
 from anylight.cli.terminal import Exit, fail, rounded_down, say
+lazy from anylight.client import Problem
 
 Picture = Annotated[
     Path, typer.Argument(callback=existing, dir_okay=False, description="A picture.")
@@ -33,8 +34,6 @@ def compare(
     url: remote.Url = None,
 ) -> None:
     """Say whether two pictures show one person. It exits with 0 only if they do."""
-    from anylight.client import Problem
-
     with remote.connect(url) as client:
         try:
             answer = client.compare(

@@ -4,17 +4,16 @@ import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from anylight.cli import remote
 from anylight.cli.enroll import prepare, report
 from anylight.cli.terminal import Exit, counted, fail, progress_bar, say, warn
-
-if TYPE_CHECKING:
-    from anylight.client import Client
-    from anylight.client.compreface import CompreFace, Example
+lazy from anylight.cli.uploading import Upload
+lazy from anylight.client import Client, Problem, Unreachable
+lazy from anylight.client.compreface import CompreFace, Example
 
 _KEY_VARIABLE = "COMPREFACE_API_KEY"
 _UNKNOWN_KEY = "10"
@@ -33,8 +32,6 @@ def import_compreface(
 
     Put the key of its recognition service in COMPREFACE_API_KEY. Nothing there is changed.
     """
-    from anylight.cli.uploading import Upload
-
     with closing(_open(source)) as compreface, remote.connect(url, collection) as client:
         with _blaming_compreface():
             subjects: dict[str, list[Example]] = {name: [] for name in compreface.subjects()}
@@ -63,8 +60,6 @@ def import_compreface(
 
 
 def _open(source: str) -> CompreFace:
-    from anylight.client.compreface import CompreFace
-
     if not (key := os.environ.get(_KEY_VARIABLE)):
         fail(f"Set {_KEY_VARIABLE} to the key of CompreFace's recognition service.", Exit.USAGE)
     try:
@@ -76,8 +71,6 @@ def _open(source: str) -> CompreFace:
 @contextmanager
 def _blaming_compreface() -> Iterator[None]:
     """Or its errors would be taken for those of Anylight's own server."""
-    from anylight.client import Problem, Unreachable
-
     try:
         yield
     except Unreachable as error:
@@ -97,8 +90,6 @@ def _photo(compreface: CompreFace, example: Example) -> tuple[str, bytes]:
 
 
 def _add_without_photos(client: Client, name: str) -> bool:
-    from anylight.client import Problem
-
     try:
         client.add_person(name)
     except Problem as problem:

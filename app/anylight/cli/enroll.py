@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -11,11 +11,10 @@ from anylight.cli import remote
 from anylight.cli.arguments import existing
 from anylight.cli.folders import Survey
 from anylight.cli.terminal import Exit, counted, fail, progress_bar, say, warn
-
-if TYPE_CHECKING:
-    from anylight.cli.uploading import Upload
-    from anylight.client import Client
-    from anylight.client.calls import Framing
+lazy from anylight.cli.uploading import Upload
+lazy from anylight.client import Client
+lazy from anylight.client.calls import Framing
+lazy from anylight.client.files import named_bytes
 
 _NAMES_SHOWN = 5
 
@@ -58,9 +57,6 @@ def enroll(
     total = sum(map(len, people.values()))
     if not total:
         fail("Nothing to enrol. Give a folder of people's folders, or --person NAME.", Exit.USAGE)
-
-    from anylight.cli.uploading import Upload
-    from anylight.client.files import named_bytes
 
     with remote.connect(url, collection) as client:
         prepare(client, framing)

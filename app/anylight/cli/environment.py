@@ -2,12 +2,12 @@
 
 import os
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+
+lazy from pydantic import ValidationError
 
 from anylight.cli.terminal import Exit, fail, warn
-
-if TYPE_CHECKING:
-    from anylight.settings import Settings
+lazy from anylight.imaging.limits import decoding_memory
+lazy from anylight.settings import Settings, stray_variables
 
 _BLAS_THREADS = (
     "OMP_NUM_THREADS",
@@ -31,11 +31,6 @@ def use_one_blas_thread() -> None:
 
 def load_settings(**given: str) -> Settings:
     """The environment's settings, or an exit that names each variable that is wrong."""
-    from pydantic import ValidationError
-
-    from anylight.imaging.limits import decoding_memory
-    from anylight.settings import Settings, stray_variables
-
     for variable, meant in stray_variables().items():
         guess = f" Did you mean {meant}?" if meant else ""
         warn(f"{variable} is no setting, and has no effect.{guess}")

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -12,11 +12,20 @@ from anylight.cli.arguments import existing
 from anylight.cli.environment import load_settings, require
 from anylight.cli.terminal import Exit, fail
 from anylight.paths import is_dir
-
-if TYPE_CHECKING:
-    from anylight.evaluation.report import Report
-    from anylight.evaluation.running import Run
-    from anylight.networks.loading import Networks
+lazy from anylight.detection.face import Framing
+lazy from anylight.evaluation import report, tables
+lazy from anylight.evaluation.baselines import BASELINES
+lazy from anylight.evaluation.contenders import EVERY_METHOD, SERVED
+lazy from anylight.evaluation.plot import plot
+lazy from anylight.evaluation.protocols import PROTOCOLS
+lazy from anylight.evaluation.report import EVERYBODY, Report
+lazy from anylight.evaluation.running import Run
+lazy from anylight.evaluation.source import Source
+lazy from anylight.evaluation.trials import UnsuitableFolder
+lazy from anylight.gallery.provisioning import provide
+lazy from anylight.networks.loading import Networks
+lazy from anylight.recognition.decision import MIN_CONFIDENCE
+lazy from anylight.store.errors import StoreError
 
 _PLOT_FORMATS = (".png", ".svg", ".pdf")
 _NO_PLOT = "The plot needs a served method, and a protocol with strangers, such as own."
@@ -24,8 +33,6 @@ _NO_PLOT = "The plot needs a served method, and a protocol with strangers, such 
 
 def _list_protocols(wanted: bool) -> None:
     if wanted:
-        from anylight.evaluation.protocols import PROTOCOLS
-
         rows = [(p.name, p.dataset or "any", p.summary) for p in PROTOCOLS.values()]
         terminal.table(["Protocol", "Images", "What it does"], rows)
         raise typer.Exit
@@ -101,15 +108,6 @@ def evaluate(
     ] = False,
 ) -> None:
     """Measure accuracy on a folder of people: your own, or a public set. It needs no server."""
-    from anylight.detection.face import Framing
-    from anylight.evaluation import report
-    from anylight.evaluation.contenders import EVERY_METHOD, SERVED
-    from anylight.evaluation.protocols import PROTOCOLS
-    from anylight.evaluation.running import Run
-    from anylight.evaluation.source import Source
-    from anylight.evaluation.trials import UnsuitableFolder
-    from anylight.recognition.decision import MIN_CONFIDENCE
-
     protocols = [PROTOCOLS[name] for name in _chosen("protocol", protocol or ["own"], PROTOCOLS)]
     methods = _chosen("method", method or [], (*EVERY_METHOD, "all"))
     threshold = MIN_CONFIDENCE if min_confidence is None else min_confidence
@@ -153,8 +151,6 @@ def _chosen(kind: str, names: list[str], known: Collection[str]) -> list[str]:
 
 
 def _runnable(methods: list[str], run: Run) -> list[str]:
-    from anylight.evaluation.baselines import BASELINES
-
     runnable = [*BASELINES, *run.methods]
     if "all" in methods:
         return runnable
@@ -165,9 +161,6 @@ def _runnable(methods: list[str], run: Run) -> list[str]:
 
 def _networks() -> Networks | None:
     """As a server with the same settings would have them."""
-    from anylight.gallery.provisioning import provide
-    from anylight.store.errors import StoreError
-
     try:
         networks, notice = provide(load_settings(), needed=False, fetching=True)
     except StoreError as error:
@@ -183,9 +176,6 @@ def _track(items: Collection[Any], title: str) -> Iterator[Any]:
 
 
 def _print(report: Report, with_mistakes: bool) -> None:
-    from anylight.evaluation import tables
-    from anylight.evaluation.report import EVERYBODY
-
     people = terminal.counted(len(report.groups[EVERYBODY]), "person", "people")
     terminal.say(f"{report.protocol.name}: {report.protocol.summary}")
     terminal.say(f"{people}, {report.framing} framing")
@@ -207,8 +197,6 @@ def _check_plot_path(path: Path) -> None:
 
 
 def _plot(reports: list[Report], path: Path) -> None:
-    from anylight.evaluation.plot import plot
-
     if not (with_strangers := [report for report in reports if report.has_strangers]):
         fail(_NO_PLOT)
     try:

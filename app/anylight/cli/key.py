@@ -6,6 +6,9 @@ import typer
 
 from anylight.cli.environment import load_settings
 from anylight.cli.terminal import Exit, fail, say
+lazy from anylight.api.keys import api_key, for_collection
+lazy from anylight.gallery.errors import Invalid
+lazy from anylight.gallery.names import canonical
 
 
 def key(
@@ -23,10 +26,6 @@ def key(
     ] = False,
 ) -> None:
     """Print this machine's API key, making one if there is none."""
-    from anylight.api.keys import api_key, for_collection
-    from anylight.gallery.errors import Invalid
-    from anylight.gallery.names import canonical
-
     settings = load_settings()
     if door and not settings.door_key:
         fail("There is no door key. Set ANYLIGHT_DOOR_KEY, here and for the server.", Exit.USAGE)

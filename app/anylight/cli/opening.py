@@ -3,21 +3,16 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from anylight.cli.terminal import warn
-
-if TYPE_CHECKING:
-    from anylight.gallery.context import Context
-    from anylight.settings import Settings
+lazy from anylight.gallery.context import Context, open_context
+lazy from anylight.settings import Settings
 
 _REPORT_SECONDS = 5
 
 
 @contextmanager
 def opened(settings: Settings, *, following: bool = False) -> Iterator[Context]:
-    from anylight.gallery.context import open_context
-
     due = 0.0
 
     def report(done: int, total: int) -> None:

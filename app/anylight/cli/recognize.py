@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -12,9 +12,8 @@ from anylight.cli import remote
 from anylight.cli.arguments import existing
 from anylight.cli.folders import Survey
 from anylight.cli.terminal import Exit, progress_bar, rounded_down, table, warn
-
-if TYPE_CHECKING:
-    from anylight.client.replies import Recognition
+lazy from anylight.client import Problem
+lazy from anylight.client.replies import Recognition
 
 
 def recognize(
@@ -45,8 +44,6 @@ def recognize(
     url: remote.Url = None,
 ) -> None:
     """Say who is in each picture. It exits with 0 only if every face is named."""
-    from anylight.client import Problem
-
     survey = Survey(recursive=True)
     files = survey.photos(paths)
     failures = survey.left_out

@@ -3,14 +3,12 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from anylight.cli.terminal import Exit, fail
-
-if TYPE_CHECKING:
-    from anylight.client import Client, Problem
+lazy from anylight.client import Client, Problem, Unreachable
 
 Url = Annotated[
     str | None,
@@ -45,8 +43,6 @@ _IN_COMMANDS = {
 @contextmanager
 def connect(url: str | None, collection: str = "default") -> Iterator[Client]:
     """A client whose errors end the command with one line and the right exit code."""
-    from anylight.client import Client, Problem, Unreachable
-
     try:
         client = Client(url, collection=collection)
     except ValueError as error:

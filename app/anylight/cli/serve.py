@@ -2,7 +2,7 @@
 
 import os
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 from urllib.parse import urlencode
 
 import typer
@@ -10,9 +10,9 @@ import typer
 from anylight.cli.environment import load_settings, use_one_blas_thread
 from anylight.cli.opening import opened
 from anylight.cli.terminal import Exit, fail, say
-
-if TYPE_CHECKING:
-    from anylight.settings import Settings
+lazy from anylight.api import access, keys, server
+lazy from anylight.settings import Settings, is_loopback
+lazy from anylight.store.errors import StoreError
 
 
 def serve(
@@ -35,9 +35,6 @@ def serve(
     settings = load_settings(host=host)
     if no_key:
         _check_may_be_open(settings)
-
-    from anylight.api import access, keys, server
-    from anylight.store.errors import StoreError
 
     try:
         listener = server.listen(host, port)
@@ -68,8 +65,6 @@ def serve(
 
 
 def _check_may_be_open(settings: Settings) -> None:
-    from anylight.settings import is_loopback
-
     if not is_loopback(settings.host):
         fail(f"--no-key is for loopback only, and {settings.host} is not.", Exit.USAGE)
     for name in ("api_key", "door_key", "allowed_hosts"):

@@ -5,12 +5,13 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 import typer
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
+lazy from rich import progress
+lazy from rich.cells import cell_len
+lazy from rich.console import Console
+lazy from rich.progress import Progress
 
 # What moves the cursor or reorders a line, and the bytes of a file name that are not text.
 _NOT_PRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -53,8 +54,6 @@ def rounded_down(confidence: float) -> str:
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print aligned columns. A row is one line, never cut or folded, so that grep works on it."""
-    from rich.cells import cell_len
-
     lines = [[plain(cell) for cell in row] for row in (headings, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     for number, line in enumerate(lines):
@@ -67,9 +66,6 @@ def progress_bar(*, under_results: bool = False) -> Progress:
 
     With `under_results`, what `say` prints on the terminal meanwhile goes above it.
     """
-    from rich import progress
-    from rich.console import Console
-
     console = Console(stderr=True)
     return progress.Progress(
         progress.TextColumn("{task.description}", markup=False),

@@ -2,15 +2,12 @@
 
 from contextlib import suppress
 from threading import Event, Thread
-from typing import TYPE_CHECKING
+
+lazy from rich.progress import Progress
 
 from anylight.cli import remote
 from anylight.cli.terminal import counted, progress_bar, say
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
-
-    from anylight.client import Client
+lazy from anylight.client import AnylightError, Client
 
 _POLL_SECONDS = 0.5
 
@@ -31,8 +28,6 @@ def train(collection: remote.Collection = "default", url: remote.Url = None) -> 
 
 
 def _follow(client: Client, bar: Progress, over: Event) -> None:
-    from anylight.client import AnylightError
-
     task = bar.add_task("Training", total=None)
     # Whatever fails here fails the training's own call too, which reports it.
     with suppress(AnylightError):

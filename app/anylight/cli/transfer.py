@@ -7,17 +7,19 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated
+from typing import IO, Annotated
 
 import typer
 
 from anylight.cli.environment import load_settings, use_one_blas_thread
 from anylight.cli.opening import opened
 from anylight.cli.terminal import Exit, counted, fail, progress_bar, say, warn
-
-if TYPE_CHECKING:
-    from anylight.gallery.importing import Addition
-    from anylight.settings import Settings
+lazy from anylight.gallery import exporting, importing
+lazy from anylight.gallery.errors import Refusal
+lazy from anylight.gallery.importing import Addition
+lazy from anylight.settings import Settings
+lazy from anylight.store.database import Database
+lazy from anylight.store.errors import StoreError
 
 _STREAM = Path("-")
 
@@ -42,17 +44,14 @@ def export(
         )
     if file != _STREAM and file.exists() and not (force and file.is_file()):
         fail(f"{file} exists. Name a new file, or replace an old one with --force.", Exit.USAGE)
-    with _explained(f"Cannot export to {file}") as settings:
-        from anylight.gallery import exporting
-        from anylight.store.database import Database
-
-        # It needs only the original files, so it neither loads the networks nor rebuilds.
-        with (
-            closing(Database(settings.database)) as database,
-            _progress() as progress,
-            _written(file) as output,
-        ):
-            manifest = exporting.export(database, collection or [], output, progress)
+    # It needs only the original files, so it neither loads the networks nor rebuilds.
+    with (
+        _explained(f"Cannot export to {file}") as settings,
+        closing(Database(settings.database)) as database,
+        _progress() as progress,
+        _written(file) as output,
+    ):
+        manifest = exporting.export(database, collection or [], output, progress)
     people = [person for each in manifest.collections for person in each.people]
     images = counted(sum(len(person.images) for person in people), "image")
     warn(f"Exported {counted(len(people), 'person', 'people')} and {images}.")
@@ -81,8 +80,6 @@ def import_(
         opened(settings, following=True) as context,
         _progress() as progress,
     ):
-        from anylight.gallery import importing
-
         if dry_run:
             report = importing.dry_run(context, source, merge)
             for addition in report.additions:
@@ -111,9 +108,6 @@ def _name(addition: Addition) -> None:
 def _explained(failure: str) -> Iterator[Settings]:
     use_one_blas_thread()
     settings = load_settings()
-
-    from anylight.gallery.errors import Refusal
-    from anylight.store.errors import StoreError
 
     try:
         yield settings

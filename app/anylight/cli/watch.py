@@ -5,17 +5,25 @@ import math
 import signal
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+lazy import cv2
+lazy import numpy as np
 
 from anylight.cli import remote
 from anylight.cli.environment import require
 from anylight.cli.terminal import Exit, fail, warn
-
-if TYPE_CHECKING:
-    from anylight.client import Client
-    from anylight.watching.visits import Visit
+lazy from anylight.cli.visit_table import VisitTable
+lazy from anylight.client import Client
+lazy from anylight.watching.asking import Asker
+lazy from anylight.watching.decoding import SourceError
+lazy from anylight.watching.frames import jpeg
+lazy from anylight.watching.keeping import keep
+lazy from anylight.watching.live import open_source
+lazy from anylight.watching.visits import Visit
+lazy from anylight.watching.watcher import Watcher
+lazy from anylight.watching.webhook import Webhook
 
 
 def watch(
@@ -58,15 +66,6 @@ def watch(
 ) -> None:
     """Report each visit in a video once: a name as soon as it is sure, or else unknown."""
     require("av", "watch", "`anylight watch`")
-
-    import cv2
-
-    from anylight.cli.visit_table import VisitTable
-    from anylight.watching.asking import Asker
-    from anylight.watching.decoding import SourceError
-    from anylight.watching.live import open_source
-    from anylight.watching.watcher import Watcher
-    from anylight.watching.webhook import Webhook
 
     cv2.setNumThreads(1)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -120,16 +119,10 @@ def _make_folder(folder: Path) -> None:
 
 def _check_the_server(client: Client) -> None:
     """A wrong address should end the command at once. Only a live source has cause to wait."""
-    import numpy as np
-
-    from anylight.watching.frames import jpeg
-
     client.track(jpeg(np.zeros((8, 8, 3), np.uint8)))
 
 
 def _record(visit: Visit, folder: Path | None) -> dict[str, object]:
-    from anylight.watching.keeping import keep
-
     record: dict[str, object] = {
         "visit": visit.number,
         "person": visit.person,

@@ -3,10 +3,9 @@
 import io
 import os
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Protocol
+from typing import IO, Any, Protocol
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
+lazy from PIL import Image, ImageOps
 
 
 class Pixels(Protocol):
@@ -48,9 +47,7 @@ def _base_name(path: str | os.PathLike[str]) -> str:
     return os.fsencode(Path(path).name).decode(errors="replace")
 
 
-def _as_image(pixels: Any) -> Image:
-    from PIL import Image, ImageOps
-
+def _as_image(pixels: Any) -> Image.Image:
     if isinstance(pixels, Image.Image):
         return ImageOps.exif_transpose(pixels)
     if pixels.ndim == 3 and pixels.shape[2] == 1:
@@ -65,7 +62,7 @@ def _as_image(pixels: Any) -> Image:
     return Image.fromarray(pixels)
 
 
-def _encoded(image: Image) -> tuple[str, bytes]:
+def _encoded(image: Image.Image) -> tuple[str, bytes]:
     """Without loss, so that an array gets the answer that its file would."""
     kind, file = "tiff" if image.mode in _TIFF_MODES else "png", io.BytesIO()
     fitting = image if image.mode in _PNG_MODES + _TIFF_MODES else image.convert("RGB")

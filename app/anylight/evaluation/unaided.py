@@ -12,14 +12,13 @@ from anylight.evaluation.baselines import BASELINES
 from anylight.evaluation.running import Run
 from anylight.evaluation.trials import Outcome, Shot, Trial, UnsuitableFolder
 from anylight.recognition.lighting import SHAPE
+lazy from anylight.papers import NormalisedSvm, PaRansac  # It takes a second to import.
 
 METHODS = tuple(name for table in published.TABLES.values() for name in table)
 """By the paper's names."""
 
 
 def outcomes(run: Run, trial: Trial, methods: Sequence[str], seed: int) -> dict[str, list[Outcome]]:
-    from anylight.papers import NormalisedSvm, PaRansac  # It takes a second to import.
-
     own_names = {served: name for name, served in published.SERVED_AS.items()}
     if not (names := [n for n in (own_names.get(m, m) for m in methods) if n in METHODS]):
         raise UnsuitableFolder(f"Only the paper's methods run unaided: {', '.join(METHODS)}.")

@@ -17,6 +17,7 @@ from anylight.imaging.errors import TooManyPixels, UnreadableImage
 from anylight.imaging.limits import PIXEL_CEILING, check_size
 from anylight.imaging.rasters import Plan
 from anylight.imaging.readers import READERS, Wanted
+lazy from anylight.imaging import tiff  # Its library would add 0.2 s to every start.
 
 # Pillow knows many more, some of which run other programs. JPEG takes in MPO, and PPM takes in PGM.
 _FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "AVIF", "HEIF")
@@ -68,8 +69,6 @@ def opened(data: bytes, max_pixels: int) -> Iterator[Header]:
 
 def _header(data: bytes) -> Header:
     if data.startswith(_TIFF_SIGNATURES):
-        from anylight.imaging import tiff  # Its library would add 0.2 s to every start.
-
         page = tiff.first_page(data)
         return Header("TIFF", page.imagewidth, page.imagelength, lambda _: tiff.plan(page, data))
     if webp.is_webp(data):

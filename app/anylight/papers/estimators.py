@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from sklearn.utils import ClassifierTags, Tags, TargetTags
 
 from anylight.arrays import Array
 
@@ -33,8 +34,6 @@ class Estimator:
 
     def __sklearn_tags__(self) -> Any:
         """Only scikit-learn calls this."""
-        from sklearn.utils import ClassifierTags, Tags, TargetTags
-
         classifier = ClassifierTags() if self._KIND else None
         return Tags(self._KIND, TargetTags(required=bool(self._KIND)), classifier_tags=classifier)
 

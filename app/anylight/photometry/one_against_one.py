@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+lazy from sklearn.svm import SVC  # It is slow to import, and only training needs it.
 
 from anylight.arrays import Array, Floats
 
@@ -73,8 +74,6 @@ def train_one_against_one(
 
 
 def _train_batch(svms: OneAgainstOne, rows: Array, labels: Array) -> None:
-    from sklearn.svm import SVC  # It is slow to import, and only training needs it.
-
     # One image a class is meant, though scikit-learn takes that for a regression problem.
     warnings.filterwarnings("ignore", "The number of unique classes", module=r"sklearn\.svm\.")
     images = svms.images[rows].astype(np.float64)

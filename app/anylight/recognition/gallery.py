@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 
@@ -86,7 +86,7 @@ class Gallery(Mapping[str, PersonModel]):
     def embeddings(self) -> Embeddings:
         """Needs people who were enrolled with the networks."""
         filled = [shelf for shelf in self._shelves if shelf.keys]
-        keys = list(chain.from_iterable(shelf.keys for shelf in filled))
+        keys = [*shelf.keys for shelf in filled]
         return Embeddings(keys, np.concatenate([shelf.directions for shelf in filled]))
 
     def only(self, key: str) -> Gallery:

@@ -1,15 +1,13 @@
 """Bringing a database's tables up to this release."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, Inspector, inspect, text
+lazy from alembic import command
+lazy from alembic.config import Config
 
 from anylight.store.errors import StoreUnavailable
 from anylight.store.tables import metadata
-
-if TYPE_CHECKING:
-    from alembic.config import Config
 
 VERSIONS = ("0001", "0002")
 """Every migration, oldest first. Knowing them spares an ordinary start the import of Alembic."""
@@ -48,8 +46,6 @@ def is_ours(inspector: Inspector) -> bool:
 
 def migrate(connection: Connection) -> None:
     """Migrate within the caller's write transaction. Of processes that race, one does the work."""
-    from alembic import command
-
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_POSTGRES_LOCK})")
@@ -57,8 +53,6 @@ def migrate(connection: Connection) -> None:
 
 
 def alembic_config(connection: Connection) -> Config:
-    from alembic.config import Config
-
     scripts = _IN_WHEEL if _IN_WHEEL.is_dir() else _IN_CHECKOUT
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(scripts).replace("%", "%%"))

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -86,7 +85,7 @@ def _speeds(
     bench: Bench, server: Server, clips: Clips, peer: OpenCvPipeline
 ) -> Iterator[list[str]]:
     """Somebody moves in every frame, so no still scene helps. The command's start counts too."""
-    pictures = list(chain.from_iterable(footage.pictures_of(path) for _, path in clips))
+    pictures = [*footage.pictures_of(path) for _, path in clips]
     video = footage.write(bench.scratch / "busy.mkv", pictures)
     ours, theirs = [], []
     for _ in range(bench.count(2)):
@@ -106,7 +105,7 @@ def _speeds(
 def _hour(bench: Bench, server: Server, clips: Clips) -> Iterator[list[str]]:
     """In each minute come somebody enrolled and a stranger."""
     pair = [next(p for who, p in clips if (who in _ENROLLED) == known) for known in (True, False)]
-    visits = list(chain.from_iterable(map(footage.pictures_of, pair)))
+    visits = [*footage.pictures_of(path) for path in pair]
     empty = [footage.vacated(visits[0])] * (60 * RATE - len(visits))
     minute = footage.write(bench.scratch / "minute.mkv", visits + empty)
     minutes = bench.count(60, least=6)

@@ -59,6 +59,7 @@ def hub(contents):
 def use_hub(monkeypatch, tmp_path):
     monkeypatch.setenv("HF_HOME", str(tmp_path / "hub-cache"))
     monkeypatch.setenv("HF_TOKEN", "a-secret-of-the-users")
+    monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "1000000000")  # People write this to mean "never".
     monkeypatch.setenv("no_proxy", "*")
     return lambda url: monkeypatch.setenv("HF_ENDPOINT", url)
 

@@ -21,6 +21,8 @@ def fetch(folder: Path) -> None:
 
 def _download(weights: Weights, folder: Path) -> None:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    # The quick question below bounds this wait anyway, and httpcore2 overflows on a huge value.
+    os.environ.pop("HF_HUB_ETAG_TIMEOUT", None)
     import huggingface_hub as hub
 
     try:

@@ -47,6 +47,13 @@ def test_a_server(web, trust, kind, listed):
     assert call() == []
 
 
+def test_a_command_does_not_take_it_for_a_missing_server(web, server):
+    done = server.command("people", "--url", web(sending(b""), CERTIFICATE))
+    assert done.returncode == 3
+    assert "SSL_CERT_FILE" in done.stderr
+    assert "anylight serve" not in done.stderr
+
+
 def test_plain_http_on_this_machine_needs_no_authority(web, monkeypatch, tmp_path):
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "gone.pem"))
     with Client(web(sending(b'{"collections": []}')), key="key") as client:

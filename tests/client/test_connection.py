@@ -107,6 +107,12 @@ def test_faces_for_this_machine_go_through_no_proxy(server, stand_in, monkeypatc
     assert stand_in.paths == []
 
 
+def test_a_socks_proxy_without_its_library_is_refused_in_words(monkeypatch):
+    monkeypatch.setattr("os.environ", {"all_proxy": "socks5://127.0.0.1:1"})
+    with pytest.raises(ValueError, match="install socksio"):
+        Client("http://faces.example", key="key")
+
+
 def test_the_local_key_goes_to_loopback_alone(stand_in, monkeypatch, tmp_path):
     def sent(client):
         stand_in.script = [NO_COLLECTIONS]

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from anylight import certificates
 from anylight.cli.terminal import Exit, fail
 lazy from anylight.client import Client, Problem, Unreachable
 
@@ -51,7 +52,10 @@ def connect(url: str | None, collection: str = "default") -> Iterator[Client]:
         with client:
             yield client
     except Unreachable as error:
-        fail(f"{error} Start one with `anylight serve`, or change --url.", Exit.NO_SERVER)
+        advice = "Start one with `anylight serve`, or change --url"
+        if certificates.is_refused(error):
+            advice = f"Its certificate is not trusted. {certificates.ADVICE}"
+        fail(f"{error} {advice}.", Exit.NO_SERVER)
     except Problem as problem:
         words = _IN_COMMANDS.get(problem.code)
         code = Exit.NO_ACCESS if problem.status in (401, 403) else Exit.FAILED

@@ -121,7 +121,10 @@ def http_client(address: httpx2.URL, **options: Any) -> httpx2.Client:
         authorities = httpx2.create_ssl_context(trust_env=address.scheme == "https")
     except OSError as error:
         raise ValueError(f"SSL_CERT_FILE names no file of certificates ({error}).") from None
-    return httpx2.Client(verify=authorities, trust_env=not local, **options)
+    try:
+        return httpx2.Client(verify=authorities, trust_env=not local, **options)
+    except ImportError:
+        raise ValueError("The environment names a SOCKS proxy, so install socksio.") from None
 
 
 def header_safe(key: str) -> str:

@@ -14,6 +14,7 @@ import av
 import cv2
 import numpy as np
 
+from anylight import certificates
 from anylight.arrays import Array
 from anylight.watching.frames import Frame
 
@@ -129,7 +130,7 @@ def _naming_a_refused_certificate() -> Iterator[None]:
             if any(part == "hls" for _, part, _ in log):
                 remedy = "FFmpeg checks HLS against /etc/pki/tls/cert.pem alone, so prefer RTSP."
             else:
-                remedy = "Check that SSL_CERT_FILE names its authority, or add --insecure."
+                remedy = f"{certificates.ADVICE}, or add --insecure."
             raise SourceAway(f"The camera's certificate is not trusted. {remedy}") from None
         finally:
             av.logging.set_level(None)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 
 import httpx2
 
+from anylight import certificates
 from anylight.client.connection import http_client
 
 _BACKLOG = 1000
@@ -58,8 +59,8 @@ class Webhook:
             try:
                 response = self._http.post(self._url, json=report)
             except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
-                if "CERTIFICATE_VERIFY_FAILED" in str(error):
-                    return "its certificate is not trusted, so name its authority in SSL_CERT_FILE"
+                if certificates.is_refused(error):
+                    return f"its certificate is not trusted. {certificates.ADVICE}"
                 cause = "nothing answers at its address"
                 continue
             except httpx2.RequestError:
